@@ -1,0 +1,94 @@
+// Package rules decides what a user's stored days mean. It holds the plugin interfaces, the
+// registry and the one streak evaluator. It is pure: facts and an instant in, a decision out.
+package rules
+
+import "rollcall/calendar"
+
+// Plugin describes a rule that tenants can switch on under `rules:` in the config file.
+type Plugin struct {
+	// Name is the key in the config file, and the owner of the rule's per-user state.
+	Name string
+	// Version changes whenever the rule's effect on streaks does, so that users are ranked again.
+	// If a program's own plugin has none, each new build of the program counts as a change.
+	Version string
+	// Summary and Options are what `rollcall plugins` prints.
+	Summary string
+	Options []Option
+	// New builds the rule for one tenant. decode fills a value from the tenant's options by its
+	// `yaml` tags, refuses unknown keys, and leaves alone what the file does not mention.
+	New func(decode func(options any) error) (Rule, error)
+}
+
+// Option documents one setting of a plugin.
+type Option struct {
+	Name    string
+	Default string // empty if the option is required
+	Help    string
+}
+
+// Rule is a value that implements at least one of Gate, Shaper, Reactor and Enabler.
+// Requests share it, so it must not change after New. Its methods may be called more than once
+// for a request, and must have no effects beyond their arguments.
+type Rule any
+
+// Gate is a rule that can refuse a check-in or make-up.
+type Gate interface {
+	// Allow returns nil to accept. It also decides which days a calendar offers for make-up.
+	Allow(attempt Attempt) *Refusal
+}
+
+// Shaper is a rule that changes what days do to a streak.
+type Shaper interface {
+	// Shape is called for past and future days alike, and must depend on the block alone.
+	Shape(days *Block)
+}
+
+// Reactor is a rule that grants rewards or keeps state.
+type Reactor interface {
+	// React is called after each make-up, and after a date's first check-in. What it does is
+	// committed together with the day, or not at all.
+	React(outcome *Outcome)
+}
+
+// Enabler is a rule that switches on features of the service.
+type Enabler interface {
+	// Enable is called once, when the tenant is loaded.
+	Enable(features *Features)
+}
+
+// Features are the parts of the service that are off until a rule enables them.
+type Features struct {
+	MakeUpWindow   int // how many days back a make-up may reach; 0 disables make-ups
+	InitialFreezes int
+	MaxFreezes     int // 0 disables freezes
+	Leaderboard    bool
+}
+
+// Action is a way to fill a day.
+type Action uint8
+
+// The actions that rules are asked about.
+const (
+	CheckIn Action = iota
+	MakeUp
+)
+
+// Attempt is a check-in or make-up that has not happened yet.
+type Attempt struct {
+	Action Action
+	Date   calendar.Date
+	User   *View
+	plugin string
+}
+
+// Recall returns what this rule last remembered for the user under key, or 0.
+func (a Attempt) Recall(key string) int64 { return a.User.facts.Notes.get(a.plugin, key) }
+
+// Refusal is a rule's "no". It reaches the client in userErrors, and nothing changes.
+type Refusal struct {
+	Code    string `json:"code"` // in UPPER_SNAKE_CASE
+	Message string `json:"message"`
+}
+
+// Refuse returns a refusal.
+func Refuse(code, message string) *Refusal { return &Refusal{code, message} }
