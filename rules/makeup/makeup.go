@@ -1,0 +1,90 @@
+// Package makeup lets users fill in days that they missed.
+package makeup
+
+import (
+	"errors"
+	"fmt"
+
+	"rollcall/calendar"
+	"rollcall/rules"
+)
+
+const maxWindowDays = 3660
+
+// Plugin returns the makeUp plugin.
+func Plugin() rules.Plugin {
+	return rules.Plugin{
+		Name:    "makeUp",
+		Summary: "Lets users fill in days that they missed.",
+		Options: []rules.Option{
+			{Name: "windowDays", Help: "how many days back a make-up may reach"},
+			{Name: "perMonth", Default: "no limit", Help: "the most made-up days in one month"},
+			{Name: "needsCard", Default: "false", Help: "each make-up spends a make-up card"},
+			{Name: "countsTowardStreak", Default: "true", Help: "false fills the calendar but leaves the streak broken"},
+		},
+		New: func(decode func(any) error) (rules.Rule, error) {
+			rule := &Rule{CountsTowardStreak: true}
+			if err := decode(rule); err != nil {
+				return nil, err
+			}
+			return rule, rule.validate()
+		},
+	}
+}
+
+// Rule is one tenant's make-up settings.
+type Rule struct {
+	WindowDays         int  `yaml:"windowDays"`
+	PerMonth           *int `yaml:"perMonth"`
+	NeedsCard          bool `yaml:"needsCard"`
+	CountsTowardStreak bool `yaml:"countsTowardStreak"`
+}
+
+func (r *Rule) validate() error {
+	if r.WindowDays < 1 || r.WindowDays > maxWindowDays {
+		return fmt.Errorf("windowDays is %d; set it from 1 to %d", r.WindowDays, maxWindowDays)
+	}
+	if r.PerMonth != nil && (*r.PerMonth < 1 || *r.PerMonth > rules.MaxAmount) {
+		return errors.New("perMonth must be at least 1; leave it out for no limit")
+	}
+	return nil
+}
+
+// Enable implements rules.Enabler.
+func (r *Rule) Enable(features *rules.Features) { features.MakeUpWindow = r.WindowDays }
+
+// Left returns how many more days of a month the quota allows, and false if there is no quota.
+func (r *Rule) Left(user *rules.View, month calendar.Month) (left int, limited bool) {
+	if r.PerMonth == nil {
+		return 0, false
+	}
+	return max(*r.PerMonth-user.MadeUpCount(month), 0), true
+}
+
+// Allow implements rules.Gate.
+func (r *Rule) Allow(attempt rules.Attempt) *rules.Refusal {
+	if attempt.Action != rules.MakeUp {
+		return nil
+	}
+	if left, limited := r.Left(attempt.User, attempt.Date.Month()); limited && left == 0 {
+		return rules.Refuse("QUOTA_EXHAUSTED", "There are no make-ups left for that month.")
+	}
+	if r.NeedsCard && attempt.User.MakeUpCards == 0 {
+		return rules.Refuse("NO_CARD", "A make-up needs a make-up card.")
+	}
+	return nil
+}
+
+// React implements rules.Reactor.
+func (r *Rule) React(outcome *rules.Outcome) {
+	if outcome.Action == rules.MakeUp && r.NeedsCard {
+		outcome.Adjust(rules.ItemMakeUpCard, -1)
+	}
+}
+
+// Shape implements rules.Shaper.
+func (r *Rule) Shape(days *rules.Block) {
+	if !r.CountsTowardStreak {
+		days.Break(days.With(rules.MadeUp))
+	}
+}
