@@ -1,0 +1,143 @@
+// Package rulestest plays one user's days under a tenant's rules, with no server and no store.
+// It is for testing plugins.
+package rulestest
+
+import (
+	"reflect"
+	"testing"
+	"time"
+
+	"rollcall/calendar"
+	"rollcall/rules"
+)
+
+// User is one user of one tenant, with a clock that the test sets.
+type User struct {
+	Policy *rules.Policy
+	Facts  rules.Facts
+	Now    time.Time
+
+	t       testing.TB
+	plugins []rules.Plugin
+}
+
+// New returns a user who was never seen, at noon on 2027-01-01. settings and plugins are as for Load.
+func New(t testing.TB, settings string, plugins ...rules.Plugin) *User {
+	t.Helper()
+	user := &User{t: t, plugins: plugins}
+	user.Configure(settings)
+	return user.At("2027-01-01 12:00")
+}
+
+// Configure changes the tenant's settings and keeps the user's facts, as an edit of the config file does.
+func (u *User) Configure(settings string) {
+	u.t.Helper()
+	policy, err := Load(settings, u.plugins...)
+	u.must(err)
+	u.Policy = policy
+}
+
+// At sets the clock to a time on the user's wall clock, written as "2027-01-02 15:04".
+func (u *User) At(wall string) *User {
+	u.t.Helper()
+	now, err := time.ParseInLocation("2006-01-02 15:04", wall, u.View().Clock.Zone())
+	u.must(err)
+	u.Now = now
+	return u
+}
+
+// Date reads a date written as 2027-01-02.
+func (u *User) Date(text string) calendar.Date {
+	u.t.Helper()
+	date, err := calendar.ParseDate(text)
+	u.must(err)
+	return date
+}
+
+// View returns the user's streak, balances and days as of now.
+func (u *User) View() *rules.View { return u.Policy.View(&u.Facts, u.Now) }
+
+// Status returns a day's status as of now.
+func (u *User) Status(date string) rules.Status {
+	u.t.Helper()
+	return u.View().Status(u.Date(date))
+}
+
+// Change begins any other edit, such as Grant, Revoke or Excuse.
+func (u *User) Change() rules.Change { return u.Policy.Change(&u.Facts, u.Now) }
+
+// Result is the answer to a check-in or make-up.
+type Result struct {
+	Already bool
+	Refusal string // its code, or "" if the day was accepted
+	Rewards []rules.Reward
+}
+
+// Paid returns how much of an item the rewards add up to.
+func (r Result) Paid(item string) (amount int) {
+	for _, reward := range r.Rewards {
+		if reward.Item == item {
+			amount += reward.Amount
+		}
+	}
+	return amount
+}
+
+// CheckIn checks in now.
+func (u *User) CheckIn() Result {
+	u.t.Helper()
+	return u.attempt(rules.Change.CheckIn)
+}
+
+// MakeUp makes up a date now.
+func (u *User) MakeUp(date string) Result {
+	u.t.Helper()
+	day := u.Date(date)
+	return u.attempt(func(change rules.Change) (bool, []rules.Reward, *rules.Refusal) {
+		rewards, refusal := change.MakeUp(day)
+		return false, rewards, refusal
+	})
+}
+
+// Daily checks in at noon on each date from first to last, and returns all that was paid.
+// A refusal fails the test.
+func (u *User) Daily(first, last string) (all Result) {
+	u.t.Helper()
+	for date := u.Date(first); date <= u.Date(last); date++ {
+		result := u.At(date.String() + " 12:00").CheckIn()
+		if result.Refusal != "" {
+			u.t.Fatalf("the check-in on %s was refused with %s", date, result.Refusal)
+		}
+		all.Rewards = append(all.Rewards, result.Rewards...)
+	}
+	return all
+}
+
+// attempt decides twice, as the service does when two writes race, so that a rule with hidden state fails.
+func (u *User) attempt(decide func(rules.Change) (bool, []rules.Reward, *rules.Refusal)) Result {
+	u.t.Helper()
+	facts := [2]rules.Facts{u.Facts.Clone(), u.Facts.Clone()}
+	var results [2]Result
+	for i := range results {
+		already, rewards, refusal := decide(u.Policy.Change(&facts[i], u.Now))
+		results[i] = Result{Already: already, Rewards: rewards}
+		if refusal != nil {
+			results[i].Refusal = refusal.Code
+		}
+	}
+	if !reflect.DeepEqual(results[0], results[1]) || !reflect.DeepEqual(facts[0], facts[1]) {
+		u.t.Fatalf("a rule decided the same attempt in two ways; keep state only with Remember:\n%+v %+v\n%+v %+v",
+			results[0], facts[0].Notes, results[1], facts[1].Notes)
+	}
+	if !results[0].Already && results[0].Refusal == "" {
+		u.Facts = facts[0]
+	}
+	return results[0]
+}
+
+func (u *User) must(err error) {
+	u.t.Helper()
+	if err != nil {
+		u.t.Fatal(err)
+	}
+}

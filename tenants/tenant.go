@@ -1,0 +1,56 @@
+// Package tenants loads, validates and reloads tenants and their credentials.
+package tenants
+
+import (
+	"time"
+
+	"rollcall/rules"
+)
+
+// Tenant is one product that the deployment serves. It does not change once loaded: a reload
+// makes a new value if any of its settings changed, and otherwise keeps this one.
+type Tenant struct {
+	Name      string
+	Namespace string
+	Sandbox   bool
+	// LiveMonths is how many months, the current one included, have their own Redis keys.
+	LiveMonths int
+	Policy     *rules.Policy
+	// RulesDigest changes whenever the zone, day start, userTimezones or any rule does.
+	RulesDigest string
+
+	AllowedOrigins []string
+	Webhooks       []Webhook
+	// AtRiskBefore is how long before a streak expires its at-risk event is sent.
+	AtRiskBefore time.Duration
+	Limits       Limits
+
+	credentials credentials
+	digest      string // of all its settings
+}
+
+// Limits bound what a tenant, and each user with a token, may ask of one server.
+type Limits struct {
+	RequestsPerSecond     int // 0 is no limit
+	UserRequestsPerSecond int
+	InFlight              int
+	Subscriptions         int
+	UserSubscriptions     int
+}
+
+// Webhook is an endpoint that receives a tenant's events.
+type Webhook struct {
+	URL string
+	// Key is the signing key: the decoded bytes of a whsec_ secret.
+	Key []byte
+}
+
+// Caller is who made a request.
+type Caller struct {
+	// APIKey is true for a caller who may act for any user of the tenant.
+	APIKey bool
+	// User is a token's subject.
+	User string
+	// Expires is when a token ends. It is zero for an API key.
+	Expires time.Time
+}

@@ -1,0 +1,146 @@
+package tenants
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type watched struct {
+	t       *testing.T
+	path    string
+	log     bytes.Buffer
+	configs []*Config
+	refusal error
+	mu      sync.Mutex // the test holds it, except while time passes
+}
+
+func (w *watched) Write(line []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.log.Write(line)
+}
+
+// watch runs a test on a fake clock, with a watched file that starts as the minimal config.
+func watch(t *testing.T, test func(*testing.T, *watched)) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &watched{t: t, path: filepath.Join(t.TempDir(), "c.yaml")}
+		w.write(w.path, minimal)
+		loader := newTestLoader(t)
+		loader.log = slog.New(slog.NewTextHandler(w, nil))
+		first, err := loader.Load(w.path)
+		require.NoError(t, err)
+		w.configs = []*Config{first}
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		go loader.Watch(ctx, w.path, first, func(next *Config) error {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			if w.refusal == nil {
+				w.configs = append(w.configs, next)
+			}
+			return w.refusal
+		})
+		synctest.Wait()
+		w.mu.Lock()
+		test(t, w)
+	})
+}
+
+func (w *watched) write(path, text string) {
+	require.NoError(w.t, os.WriteFile(path, []byte(text), 0o600))
+}
+
+// after returns the tenants in use after some polls.
+func (w *watched) after(polls time.Duration) []*Tenant {
+	w.mu.Unlock()
+	time.Sleep(polls * pollInterval)
+	synctest.Wait()
+	w.mu.Lock()
+	return w.configs[len(w.configs)-1].Tenants()
+}
+
+func TestWatchSeesEachWayOfSaving(t *testing.T) {
+	watch(t, func(t *testing.T, w *watched) {
+		w.write(w.path, shop("liveMonths: 3"))
+		assert.Equal(t, 3, w.after(2)[0].LiveMonths)
+
+		w.write(w.path+"~", shop("liveMonths: 4"))
+		require.NoError(t, os.Rename(w.path+"~", w.path))
+		assert.Equal(t, 4, w.after(2)[0].LiveMonths)
+
+		// As Kubernetes does: the file is a link through a link to a folder, which is swapped.
+		data := filepath.Join(filepath.Dir(w.path), "..data")
+		require.NoError(t, os.Remove(w.path))
+		require.NoError(t, os.Symlink(filepath.Join(data, "c.yaml"), w.path))
+		for _, months := range []string{"5", "6"} {
+			version := t.TempDir()
+			w.write(filepath.Join(version, "c.yaml"), shop("liveMonths: "+months))
+			require.NoError(t, os.Symlink(version, data+"_tmp"))
+			require.NoError(t, os.Rename(data+"_tmp", data))
+			assert.EqualValues(t, months[0]-'0', w.after(2)[0].LiveMonths)
+		}
+		w.after(10)
+		assert.Len(t, w.configs, 5)
+	})
+}
+
+func TestWatchSkipsHalfWrittenFiles(t *testing.T) {
+	watch(t, func(t *testing.T, w *watched) {
+		whole := shop("retentionMonths: 120")
+		w.write(w.path, strings.TrimSuffix(whole, "20\n"))
+		w.after(1)
+		w.write(w.path, whole)
+		assert.Equal(t, 120, w.after(2)[0].Policy.RetentionMonths)
+		assert.Len(t, w.configs, 2)
+	})
+}
+
+func TestBadEditsAreLoggedOnce(t *testing.T) {
+	watch(t, func(t *testing.T, w *watched) {
+		w.write(w.path, shop("sandbx: true"))
+		w.after(10)
+		require.NoError(t, os.Remove(w.path))
+		w.after(10)
+		assert.Len(t, w.configs, 1)
+		assert.Equal(t, 2, strings.Count(w.log.String(), "config not reloaded"))
+		assert.Contains(t, w.log.String(), "c.yaml:5")
+		w.write(w.path, shop("sandbox: true"))
+		assert.True(t, w.after(2)[0].Sandbox)
+	})
+}
+
+func TestOnlyAnOutageIsRetried(t *testing.T) {
+	for refusal, retried := range map[error]bool{ErrTryAgain: true, errors.New("refused"): false} {
+		watch(t, func(t *testing.T, w *watched) {
+			w.refusal = refusal
+			w.write(w.path, shop("sandbox: true"))
+			assert.False(t, w.after(10)[0].Sandbox)
+			assert.Equal(t, 1, strings.Count(w.log.String(), "\n"))
+			w.refusal = nil
+			assert.Equal(t, retried, w.after(10)[0].Sandbox)
+		})
+	}
+}
+
+func TestUnchangedTenantsStayTheSameValue(t *testing.T) {
+	watch(t, func(t *testing.T, w *watched) {
+		before := w.after(0)[0]
+		w.write(w.path, "# a comment\n"+minimal+"  gym: {timezone: UTC, apiKeys: ["+testKey+"]}")
+		require.Len(t, w.after(2), 2)
+		assert.Same(t, before, w.after(0)[0])
+		w.write(w.path, strings.Replace(minimal, testKey, testKey+"2", 1))
+		assert.NotSame(t, before, w.after(2)[0])
+	})
+}
