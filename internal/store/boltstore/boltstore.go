@@ -1,0 +1,158 @@
+// Package boltstore keeps everything in one bbolt file, which is synced before each commit returns.
+package boltstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"rollcall/internal/batch"
+	"rollcall/internal/store"
+)
+
+// ErrLocked means that another process has the file open.
+var ErrLocked = errors.New("another Rollcall process has the file open")
+
+// The buckets within a namespace's own.
+var (
+	settingsBucket = []byte("settings")
+	usersBucket    = []byte("users")   // its sequence issues user numbers
+	bitmapsBucket  = []byte("bitmaps") // plane name, "/", chunk number
+	indexesBucket  = []byte("indexes") // index name, 0, entry
+	talliesBucket  = []byte("tallies") // index name, 0, entry prefix: the number of such entries
+)
+
+const formatSetting = "format"
+
+// Store is an open file.
+type Store struct {
+	db       *bolt.DB
+	writes   *batch.Queue[func(*writer) error]
+	watchers sync.Map // namespace to func(user string)
+}
+
+var _ store.Store = (*Store)(nil)
+
+// Open opens the file, and creates it if it is missing.
+func Open(path string) (*Store, error) {
+	db, err := bolt.Open(path, 0o600, &bolt.Options{
+		Timeout: 300 * time.Millisecond,
+		// The free list is rebuilt on opening, rather than rewritten by every commit.
+		NoFreelistSync: true,
+		FreelistType:   bolt.FreelistMapType,
+	})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		err = ErrLocked
+	}
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", path, err)
+	}
+	s := &Store{db: db}
+	s.writes = batch.NewQueue(1, s.flush)
+	return s, nil
+}
+
+// space is one namespace within a transaction.
+type space struct{ *bolt.Bucket }
+
+func openSpace(tx *bolt.Tx, namespace string) (space, error) {
+	bucket := tx.Bucket([]byte(namespace))
+	if bucket == nil {
+		return space{}, fmt.Errorf("namespace %q has not been claimed", namespace)
+	}
+	return space{bucket}, nil
+}
+
+func (s space) bucket(name []byte) *bolt.Bucket { return s.Bucket.Bucket(name) }
+
+func (s *Store) read(namespace string, read func(space) error) error {
+	return s.db.View(func(tx *bolt.Tx) error {
+		space, err := openSpace(tx, namespace)
+		if err != nil {
+			return err
+		}
+		return read(space)
+	})
+}
+
+// Claim implements store.Store.
+func (s *Store) Claim(_ context.Context, namespaces ...string) error {
+	return s.db.Update(func(tx *bolt.Tx) error {
+		for _, namespace := range namespaces {
+			if err := claim(tx, namespace); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Claimed implements store.Store.
+func (s *Store) Claimed(_ context.Context, namespace string) (found bool, err error) {
+	err = s.db.View(func(tx *bolt.Tx) error {
+		found, err = claimed(tx, namespace)
+		return err
+	})
+	return found, err
+}
+
+func claimed(tx *bolt.Tx, namespace string) (bool, error) {
+	root := tx.Bucket([]byte(namespace))
+	if root == nil {
+		return false, nil
+	}
+	settings := root.Bucket(settingsBucket)
+	if settings == nil {
+		return false, fmt.Errorf("%w: the bucket %q belongs to another program", store.ErrRefused, namespace)
+	}
+	return true, store.CheckFormat(namespace, string(settings.Get([]byte(formatSetting))))
+}
+
+func claim(tx *bolt.Tx, namespace string) error {
+	if found, err := claimed(tx, namespace); found || err != nil {
+		return err
+	}
+	root, err := tx.CreateBucket([]byte(namespace))
+	if err != nil {
+		return err
+	}
+	for _, name := range [][]byte{settingsBucket, usersBucket, bitmapsBucket, indexesBucket, talliesBucket} {
+		if _, err := root.CreateBucket(name); err != nil {
+			return err
+		}
+	}
+	return root.Bucket(settingsBucket).Put([]byte(formatSetting), []byte(store.Format))
+}
+
+// Setting implements store.Store.
+func (s *Store) Setting(_ context.Context, namespace, name string) (value string, err error) {
+	err = s.read(namespace, func(space space) error {
+		value = string(space.bucket(settingsBucket).Get([]byte(name)))
+		return nil
+	})
+	return value, err
+}
+
+// SetSetting implements store.Store.
+func (s *Store) SetSetting(_ context.Context, namespace, name, value string) error {
+	return s.write(namespace, func(space *spaceWriter) error {
+		return space.bucket(settingsBucket).Put([]byte(name), []byte(value))
+	})
+}
+
+// Partitions implements store.Store.
+func (s *Store) Partitions() int { return 1 }
+
+// AwaitsReplicas implements store.Store.
+func (s *Store) AwaitsReplicas() bool { return false }
+
+// Ping implements store.Store.
+func (s *Store) Ping(context.Context) error { return s.db.View(func(*bolt.Tx) error { return nil }) }
+
+// Close implements store.Store.
+func (s *Store) Close() error { return s.db.Close() }

@@ -1,0 +1,143 @@
+package boltstore
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollcall/calendar"
+	"rollcall/internal/store"
+)
+
+// bulkLoad is a number of users that only a pass over many asks for.
+const bulkLoad = 500
+
+// Load implements store.Records.
+func (s *Store) Load(_ context.Context, namespace string, users ...string) ([]string, error) {
+	records := make([]string, len(users))
+	return records, s.read(namespace, func(space space) error {
+		if len(users) >= bulkLoad {
+			releasePages(space.Tx())
+		}
+		bucket := space.bucket(usersBucket)
+		for i, user := range users {
+			value := bucket.Get([]byte(user))
+			if records[i] = string(value); value != nil && len(value) == 0 {
+				records[i] = store.NotARecord
+			}
+		}
+		return nil
+	})
+}
+
+// Commit implements store.Records.
+func (s *Store) Commit(_ context.Context, namespace string, changes ...*store.Change) error {
+	if len(changes) > 1 {
+		// bbolt splits a page only at commit, so inserting out of order would shift it again and again.
+		changes = slices.Clone(changes)
+		slices.SortStableFunc(changes, func(a, b *store.Change) int { return strings.Compare(a.User, b.User) })
+	}
+	err := s.write(namespace, func(space *spaceWriter) error {
+		for _, change := range changes {
+			if err := space.commit(change); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if watcher, watched := s.watchers.Load(namespace); watched && err == nil {
+		for _, change := range changes {
+			if !change.Conflict {
+				watcher.(func(string))(change.User)
+			}
+		}
+	}
+	return err
+}
+
+func (w *spaceWriter) commit(change *store.Change) error {
+	users, key := w.bucket(usersBucket), []byte(change.User)
+	if change.Conflict = !hasStamp(users.Get(key), change.Expect); change.Conflict {
+		return nil
+	}
+	record, number := slices.Clone(change.Record), change.Number
+	if change.NeedsNumber() {
+		next, err := users.NextSequence()
+		if err != nil {
+			return err
+		}
+		number = uint32(next)
+		binary.BigEndian.PutUint32(record[store.NumberAt:], number)
+	}
+	if change.Arrival != 0 {
+		var err error
+		if change.Place, err = w.arrive(change.Arrival); err != nil {
+			return err
+		}
+		binary.BigEndian.PutUint32(record[store.PlaceAt:], change.Place)
+	}
+	for plane, on := range change.Bits.All() {
+		w.setBit(plane, number, on)
+	}
+	for _, entry := range change.Remove {
+		if _, err := w.remove(entry); err != nil {
+			return err
+		}
+	}
+	for _, entry := range change.Add {
+		if err := w.add(entry); err != nil {
+			return err
+		}
+	}
+	if record == nil {
+		return users.Delete(key)
+	}
+	return users.Put(key, record)
+}
+
+func hasStamp(record []byte, stamp uint64) bool {
+	if stamp == 0 {
+		return record == nil
+	}
+	return len(record) >= store.HeaderLen && store.ReadHeader(record).Stamp == stamp
+}
+
+func (w *spaceWriter) arrive(day calendar.Date) (uint32, error) {
+	settings, name := w.bucket(settingsBucket), []byte(store.ArrivalsSetting(day))
+	place, _ := strconv.ParseUint(string(settings.Get(name)), 10, 32) // 0 on a new day
+	place++
+	return uint32(place), settings.Put(name, strconv.AppendUint(nil, place, 10))
+}
+
+// usersPerPage keeps each read transaction short: an open one blocks the file from growing.
+const usersPerPage = 1000
+
+// Users implements store.Records.
+func (s *Store) Users(ctx context.Context, namespace string, visit func(users []string) error) error {
+	for from := ""; ctx.Err() == nil; {
+		var users []string
+		err := s.read(namespace, func(space space) error {
+			cursor := space.bucket(usersBucket).Cursor()
+			for key, _ := cursor.Seek([]byte(from)); key != nil && len(users) < usersPerPage; key, _ = cursor.Next() {
+				users = append(users, string(key))
+			}
+			return nil
+		})
+		if err != nil || len(users) == 0 {
+			return err
+		}
+		from = store.After(users[len(users)-1])
+		if err := visit(users); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// Watch implements store.Records.
+func (s *Store) Watch(_ context.Context, namespace string, changed func(user string)) error {
+	s.watchers.Store(namespace, changed)
+	return nil
+}
