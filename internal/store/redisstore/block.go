@@ -1,0 +1,73 @@
+package redisstore
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/internal/store"
+)
+
+// block is the activity of new users who were given adjacent numbers. They own whole bytes of each
+// plane, so an import writes a day for all of them with one SETRANGE, rather than a SETBIT each.
+type block struct {
+	first   uint32 // a multiple of 8
+	numbers map[*store.Change]uint32
+	planes  map[store.Plane][]byte
+}
+
+// minBlock is where a block saves more than the numbers that its alignment wastes.
+const minBlock = 24
+
+func (s *Store) reserveBlock(ctx context.Context, c *call) error {
+	var newcomers []*store.Change
+	for _, each := range c.commits {
+		if each.change.NeedsNumber() {
+			newcomers = append(newcomers, each.change)
+		}
+	}
+	if len(newcomers) < minBlock {
+		return nil
+	}
+	size := (len(newcomers) + 7) / 8
+	reserved := int64(8*size + 7)
+	var last *redis.IntCmd
+	err := s.pipelined(ctx, func(ctx context.Context, pipe redis.Pipeliner) {
+		last = pipe.HIncrBy(ctx, c.commits[0].keys.meta(), numbersField, reserved)
+	})
+	if err != nil {
+		return err
+	}
+	c.block = &block{
+		first:   uint32(last.Val()-reserved+8) &^ 7,
+		numbers: make(map[*store.Change]uint32, len(newcomers)),
+		planes:  map[store.Plane][]byte{},
+	}
+	for i, change := range newcomers {
+		c.block.numbers[change] = c.block.first + uint32(i)
+		index, mask := store.BitAt(uint32(i))
+		for plane := range change.Bits.All() { // a new user has no bits to clear
+			bits := c.block.planes[plane]
+			if bits == nil {
+				bits = make([]byte, size)
+				c.block.planes[plane] = bits
+			}
+			bits[index] |= mask
+		}
+	}
+	return nil
+}
+
+func (b *block) holds(change *store.Change) bool { return b != nil && b.numbers[change] != 0 }
+
+// numbered returns the change's record, with the number that the block gave its user, if any.
+func (b *block) numbered(change *store.Change) []byte {
+	if !b.holds(change) {
+		return change.Record
+	}
+	record := slices.Clone(change.Record)
+	binary.BigEndian.PutUint32(record[store.NumberAt:], b.numbers[change])
+	return record
+}
