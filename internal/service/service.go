@@ -1,0 +1,98 @@
+// Package service runs each operation the same way: load the user, let the rules decide, commit.
+package service
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+
+	"rollcall/internal/events"
+	"rollcall/internal/fault"
+	"rollcall/internal/record"
+	"rollcall/internal/store"
+	"rollcall/tenants"
+)
+
+// Service is one process's access to the store. It keeps no user's state between requests.
+type Service struct {
+	store    store.Store
+	writer   *writer
+	locks    userLocks
+	watchers watchers
+	signals  sync.Map // namespace to chan struct{}
+	// reports bounds the memory that activity queries hold at once.
+	reports chan struct{}
+}
+
+// New returns a service on a store, which the caller closes.
+func New(st store.Store) *Service {
+	return &Service{store: st, writer: newWriter(), reports: make(chan struct{}, 4)}
+}
+
+// Store returns the store.
+func (s *Service) Store() store.Store { return s.store }
+
+// Claim readies the store for tenants. Call it before serving them.
+func (s *Service) Claim(ctx context.Context, all ...*tenants.Tenant) error {
+	namespaces := make([]string, len(all))
+	for i, tenant := range all {
+		namespaces[i] = tenant.Namespace
+	}
+	return s.store.Claim(ctx, namespaces...)
+}
+
+// Outbox returns a tenant's webhook deliveries.
+func (s *Service) Outbox(tenant *tenants.Tenant) events.Outbox {
+	return events.Outbox{Store: s.store, Namespace: tenant.Namespace}
+}
+
+// Queued returns the channel that is signalled when this process adds to a tenant's outbox.
+func (s *Service) Queued(tenant *tenants.Tenant) chan struct{} {
+	signal, ok := s.signals.Load(tenant.Namespace)
+	if !ok {
+		signal, _ = s.signals.LoadOrStore(tenant.Namespace, make(chan struct{}, 1))
+	}
+	return signal.(chan struct{})
+}
+
+// Signal wakes whoever waits on a channel with room for one, and never blocks.
+func Signal(channel chan<- struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
+	}
+}
+
+// decode fills an empty record from a stored value, which is "" for a user never seen.
+func decode(into *record.Record, user, stored string) error {
+	if stored == "" {
+		return nil
+	}
+	return unreadable(user, into.Decode([]byte(stored)))
+}
+
+func unreadable(user string, cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return &fault.Error{
+		Code:    fault.Unreadable,
+		Message: "The stored record of this user cannot be read, and has been left as it is.",
+		Cause:   fmt.Errorf("user %q: %w", user, cause),
+	}
+}
+
+// writer issues stamps: its own random ID, then a counter. A writer has at most one commit under
+// way for a user, so a record need only remember each writer's last stamp.
+type writer struct {
+	id    uint64
+	count atomic.Uint32
+}
+
+func newWriter() *writer { return &writer{id: uint64(rand.Uint32()|1) << 32} }
+
+func (w *writer) stamp() uint64 { return w.id | uint64(w.count.Add(1)) }
+
+func sameWriter(a, b uint64) bool { return a>>32 == b>>32 }

@@ -1,0 +1,206 @@
+package service_test
+
+import (
+	"context"
+	"strconv"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"rollcall/calendar"
+	"rollcall/internal/fault"
+	"rollcall/internal/ranking"
+	"rollcall/internal/redistest"
+	"rollcall/internal/service"
+	"rollcall/internal/servicetest"
+	"rollcall/internal/store"
+	"rollcall/rules"
+)
+
+var june = servicetest.Noon(2026, time.June, 1)
+
+// spy counts trips to a store, and can act after a commit.
+type spy struct {
+	store.Store
+	trips       atomic.Int32
+	afterCommit func(namespace string, changes []*store.Change) error
+}
+
+func (s *spy) Load(ctx context.Context, namespace string, users ...string) ([]string, error) {
+	s.trips.Add(1)
+	return s.Store.Load(ctx, namespace, users...)
+}
+
+func (s *spy) Commit(ctx context.Context, namespace string, changes ...*store.Change) error {
+	s.trips.Add(1)
+	err := s.Store.Commit(ctx, namespace, changes...)
+	if err == nil && s.afterCommit != nil {
+		err = s.afterCommit(namespace, changes)
+	}
+	return err
+}
+
+func TestRoundTrips(t *testing.T) {
+	st := &spy{Store: servicetest.Store(t, redistest.Mini(t))}
+	w, ctx := servicetest.New(t, st, servicetest.AllRules), t.Context()
+	w.Daily("42", june, 100)
+	later := june.AddDate(3, 0, 0)
+
+	st.trips.Store(0)
+	session := w.At(later)
+	var fields errgroup.Group
+	for range 5 {
+		fields.Go(func() error {
+			_, err := session.User(ctx, new("42"))
+			return err
+		})
+	}
+	require.NoError(t, fields.Wait())
+	require.EqualValues(t, 1, st.trips.Swap(0), "all fields of a request share one load, however long the user was away")
+
+	_, err := w.At(later).Users(ctx, []string{"1", "2", "42", "1"})
+	require.NoError(t, err)
+	require.EqualValues(t, 1, st.trips.Swap(0))
+
+	w.Daily("42", later, 1)
+	require.EqualValues(t, 2, st.trips.Swap(0))
+	w.Daily("42", later, 1)
+	require.EqualValues(t, 1, st.trips.Swap(0), "a repeat writes nothing")
+}
+
+func TestACommitKnowsItsOwnReplayAfterOtherServersWrote(t *testing.T) {
+	shared, ctx := servicetest.Store(t, ""), t.Context()
+	st := &spy{Store: shared}
+	w, other := servicetest.New(t, st, servicetest.AllRules), servicetest.New(t, shared, servicetest.AllRules)
+	st.afterCommit = func(namespace string, changes []*store.Change) error {
+		for range 40 {
+			if _, err := other.At(june).Grant(ctx, "42", 0, 1, nil); err != nil {
+				return err
+			}
+		}
+		return shared.Commit(ctx, namespace, changes...)
+	}
+	result := w.Daily("42", june, 1)
+	require.False(t, result.Already)
+	require.Len(t, result.Rewards, 1)
+	require.EqualValues(t, 1, result.Place)
+
+	_, err := w.At(june).Grant(ctx, "42", 0, 1000, nil)
+	require.NoError(t, err)
+	user, err := w.At(june).User(ctx, new("42"))
+	require.NoError(t, err)
+	require.Equal(t, 1080, user.View().MakeUpCards)
+}
+
+func TestOnlyLiveMonthsHaveKeysAndADeletedUserHasNone(t *testing.T) {
+	url, ctx := redistest.Mini(t), t.Context()
+	options, err := redis.ParseURL(url)
+	require.NoError(t, err)
+	client := redis.NewClient(options)
+	defer client.Close()
+	w := servicetest.New(t, servicetest.Store(t, url), servicetest.AllRules+
+		`, webhooks: [{url: "http://127.0.0.1:1/", secret: whsec_MDEyMzQ1Njc4OTAxMjM0NTY3ODkwMTIz}]`)
+
+	w.Daily("ada", june, 66)
+	require.ElementsMatch(t, []string{"shop:ada:r", "shop:ada:202607", "shop:ada:202608"}, client.Keys(ctx, "*ada*").Val())
+	august := june.AddDate(0, 2, 4)
+	_, err = w.At(august).Revoke(ctx, "ada", calendar.NewDate(2026, time.August, 2))
+	require.NoError(t, err)
+	require.Equal(t, "\xb8\x00\x00\x00", client.Get(ctx, "shop:ada:202608").Val())
+
+	_, err = w.At(august.AddDate(1, 0, 0)).DeleteUser(ctx, "ada")
+	require.NoError(t, err)
+	for _, key := range client.Keys(ctx, "*").Val() {
+		require.Regexp(t, `^shop:#(meta|day-|joined-)`, key)
+		require.Zero(t, client.BitCount(ctx, key, nil).Val(), key)
+	}
+}
+
+func TestIdempotencyKeysAreBoundedAndExpire(t *testing.T) {
+	w, ctx := servicetest.New(t, servicetest.Store(t, redistest.Mini(t)), "rules: {}"), t.Context()
+	grant := func(now time.Time, key int) (*service.Result, error) {
+		return w.At(now).Grant(ctx, "42", 0, 1, new(strconv.Itoa(key)))
+	}
+	for key := range service.MaxLiveKeys {
+		_, err := grant(june, key)
+		require.NoError(t, err)
+	}
+	dayLater := june.Add(24 * time.Hour)
+	_, err := grant(dayLater, -1)
+	require.Equal(t, fault.RateLimited, fault.From(err).Code)
+	first, err := grant(dayLater, 0)
+	require.NoError(t, err)
+	require.Equal(t, 1, first.Standing.MakeUpCards, "no key was pushed out")
+
+	_, err = grant(dayLater.Add(2*time.Hour), -1)
+	require.NoError(t, err)
+	stored, err := w.Store().Load(ctx, "shop", "42")
+	require.NoError(t, err)
+	require.Less(t, len(stored[0]), 200)
+}
+
+func TestAReplayKeepsItsPlaceAfterTheNextCheckIn(t *testing.T) {
+	w, ctx := servicetest.New(t, servicetest.Store(t, ""), "rules: {}"), t.Context()
+	w.Daily("early", june, 1)
+	for _, now := range []time.Time{june, june.Add(time.Hour), june.Add(13 * time.Hour)} {
+		if now.Day() != june.Day() {
+			w.Daily("42", now, 1)
+		}
+		result, err := w.At(now).CheckIn(ctx, new("42"), new("key"))
+		require.NoError(t, err)
+		require.EqualValues(t, 2, result.Place)
+	}
+}
+
+func TestASlowWatcherCatchesUpWithAnotherServer(t *testing.T) {
+	url := redistest.Mini(t)
+	w := servicetest.New(t, servicetest.Store(t, url), "rules: {}")
+	other := servicetest.New(t, servicetest.Store(t, url), "rules: {}")
+	ctx, cancel := context.WithCancel(t.Context())
+	totals, err := service.Watch(ctx, w.At(june), new("42"), func(user *service.User) int { return user.View().Total })
+	require.NoError(t, err)
+	require.Equal(t, 0, <-totals)
+
+	other.Daily("42", june.AddDate(0, 0, -9), 10) // nobody receives meanwhile, and nobody waits for that
+	for total := range totals {
+		if total == 10 {
+			cancel()
+		}
+	}
+	require.Error(t, ctx.Err())
+	cancel()
+}
+
+func TestAnImportedStreakIsRankedUntilTheDayThatItLapsed(t *testing.T) {
+	w, first := servicetest.New(t, servicetest.Store(t, ""), "rules: {leaderboard: {}}"), calendar.NewDate(2026, time.June, 1)
+	_, err := w.Merge(t.Context(), w.Tenant, []service.History{{User: "42", Days: calendar.SetOf(first, first+1)}}, false)
+	require.NoError(t, err)
+	for days, want := range map[int][]ranking.Entry{2: {{Rank: 1, UserID: "42", Score: 2}}, 3: {}} {
+		page, _, err := w.At(june.AddDate(0, 0, days)).Leaderboard(t.Context(), ranking.Current, "", 10)
+		require.NoError(t, err)
+		require.Equal(t, want, page)
+	}
+}
+
+type panicsOnMakeUps struct{}
+
+func (panicsOnMakeUps) Allow(attempt rules.Attempt) *rules.Refusal {
+	if attempt.Action == rules.MakeUp {
+		panic("a fault in the plugin")
+	}
+	return nil
+}
+
+func TestAGateThatPanicsOverThePayloadsCalendarWritesNothing(t *testing.T) {
+	w := servicetest.New(t, servicetest.Store(t, ""), "rules: {makeUp: {windowDays: 7}}")
+	plugin := rules.Plugin{Name: "faulty", New: func(func(any) error) (rules.Rule, error) { return panicsOnMakeUps{}, nil }}
+	require.NoError(t, w.Tenant.Policy.Use(plugin, nil))
+	require.Panics(t, func() { w.Daily("42", june.AddDate(0, 0, 9), 1) })
+	stored, err := w.Store().Load(t.Context(), "shop", "42")
+	require.NoError(t, err)
+	require.Equal(t, []string{""}, stored)
+}

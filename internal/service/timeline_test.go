@@ -1,0 +1,152 @@
+package service_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"rollcall/calendar"
+	"rollcall/internal/events"
+	"rollcall/internal/ranking"
+	"rollcall/internal/service"
+	"rollcall/internal/servicetest"
+)
+
+const listening = `webhooks: [{url: "http://127.0.0.1:1/", secret: whsec_MDEyMzQ1Njc4OTAxMjM0NTY3ODkwMTIz}], atRiskHours: 6, `
+
+// drain returns the events queued since it was last called, as "type date streak timestamp".
+func drain(t *testing.T, w *servicetest.World) (summaries []string) {
+	require.NoError(t, w.Outbox(w.Tenant).All(t.Context(), func(delivery events.Delivery) {
+		var event events.Event
+		require.NoError(t, json.Unmarshal([]byte(delivery.Payload), &event))
+		require.Equal(t, delivery.EventID, event.ID)
+		summaries = append(summaries, fmt.Sprint(event.Type, " ", event.Data.Date.Day(), " ", event.Data.Streak.Current, " ", event.Timestamp.Format("02T15")))
+	}))
+	require.NoError(t, w.Outbox(w.Tenant).Forget(t.Context(), "42"))
+	slices.Sort(summaries)
+	return summaries
+}
+
+// These tests run on synctest's clock, which starts at midnight on 1 January 2000.
+
+func TestTimedEventsFireOnceAcrossServers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		st, settings := servicetest.Store(t, ""), listening+"rules: {freezes: {initial: 1, max: 1}}"
+		w, other := servicetest.New(t, st, settings), servicetest.New(t, st, settings)
+		after := func(hours time.Duration) []string {
+			time.Sleep(hours*time.Hour + time.Second)
+			var servers errgroup.Group
+			for _, each := range []*servicetest.World{w, other} {
+				servers.Go(func() error {
+					_, err := each.FireTimers(t.Context(), each.Tenant)
+					return err
+				})
+			}
+			require.NoError(t, servers.Wait())
+			return drain(t, w)
+		}
+		w.Daily("42", time.Time{}, 1)
+		require.Equal(t, []string{"day.checked_in 1 1 01T00"}, after(47))
+		require.Equal(t, []string{"freeze.used 2 1 03T00"}, after(1))
+		require.Empty(t, after(17))
+		require.Equal(t, []string{"streak.at_risk 3 1 03T18"}, after(1))
+		require.Equal(t, []string{"streak.lost 3 1 04T00"}, after(6))
+		require.Empty(t, after(1000))
+	})
+}
+
+func TestAWriteAnnouncesWhatNoTimerHas(t *testing.T) {
+	w := servicetest.New(t, servicetest.Store(t, ""), listening+
+		"rules: {makeUp: {windowDays: 7}, freezes: {initial: 1, max: 1}, rewards: {streak: [{days: 3, item: badge, amount: 1}]}}")
+	w.Daily("42", june, 1)
+	drain(t, w)
+	w.Daily("42", june.AddDate(0, 0, 3), 1)
+	require.Equal(t, []string{"day.checked_in 4 1 04T12", "freeze.used 2 1 03T00", "streak.lost 3 1 04T00"}, drain(t, w),
+		"a reminder for a streak that is gone is left out")
+
+	session, third := w.At(june.AddDate(0, 0, 3)), calendar.NewDate(2026, time.June, 3)
+	for range 2 { // the second time, both are refused
+		_, err := session.MakeUp(t.Context(), new("42"), third, nil)
+		require.NoError(t, err)
+		_, err = session.Revoke(t.Context(), "42", third-2)
+		require.NoError(t, err)
+	}
+	require.Equal(t, []string{"day.made_up 3 3 04T12", "day.revoked 1 2 04T12", "reward.granted 3 3 04T12"}, drain(t, w))
+}
+
+func TestImportsAndNewWebhooksAnnounceOnlyTheFuture(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		st, today := servicetest.Store(t, ""), calendar.NewDate(2000, time.January, 1)
+		quiet, w := servicetest.New(t, st, "rules: {}"), servicetest.New(t, st, listening+"rules: {}")
+		_, err := quiet.Merge(t.Context(), quiet.Tenant, []service.History{{User: "42", Days: calendar.SetOf(today-9, today-1)}}, false)
+		require.NoError(t, err)
+		_, err = w.Reindex(t.Context(), w.Tenant)
+		require.NoError(t, err)
+		_, err = w.Merge(t.Context(), w.Tenant, []service.History{{User: "lapsed", Days: calendar.SetOf(today - 5)}}, false)
+		require.NoError(t, err)
+		require.Empty(t, drain(t, w))
+
+		time.Sleep(19 * time.Hour)
+		_, err = w.FireTimers(t.Context(), w.Tenant)
+		require.NoError(t, err)
+		require.Equal(t, []string{"streak.at_risk 1 1 01T18"}, drain(t, w))
+	})
+}
+
+func TestGoingWestDoesNotReviveALapsedStreak(t *testing.T) {
+	w := servicetest.New(t, servicetest.Store(t, ""), listening+"userTimezones: true, rules: {leaderboard: {}}")
+	w.Daily("42", june, 1)
+	lapsed := june.Add(37 * time.Hour) // 01:00 on the third day, which is still the second in Honolulu
+	_, err := w.At(lapsed).SetTimezone(t.Context(), new("42"), "Pacific/Honolulu")
+	require.NoError(t, err)
+	entry, err := w.At(lapsed).Rank(t.Context(), ranking.Current, new("42"))
+	require.NoError(t, err)
+	require.Nil(t, entry)
+
+	_, err = w.FireTimers(t.Context(), w.Tenant)
+	require.NoError(t, err)
+	require.Equal(t, []string{"day.checked_in 1 1 01T12", "streak.lost 2 1 03T00"}, drain(t, w))
+}
+
+func TestAReminderThatWouldLieInThePastIsStillSent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		st := servicetest.Store(t, "")
+		remindingAt := func(hours string) *servicetest.World {
+			return servicetest.New(t, st, strings.Replace(listening, "atRiskHours: 6", "atRiskHours: "+hours, 1)+"rules: {}")
+		}
+		early := remindingAt("48")
+		early.Daily("42", time.Time{}, 1)
+		time.Sleep(25 * time.Hour)
+		_, err := early.FireTimers(t.Context(), early.Tenant)
+		require.NoError(t, err)
+		require.Equal(t, []string{"day.checked_in 1 1 01T00", "streak.at_risk 2 1 02T00"}, drain(t, early))
+
+		remindingAt("4").Daily("42", time.Time{}, 1)
+		time.Sleep(36 * time.Hour)
+		raised := remindingAt("14")
+		for range 2 {
+			_, err = raised.Reindex(t.Context(), raised.Tenant)
+			require.NoError(t, err)
+		}
+		require.Equal(t, []string{"day.checked_in 2 2 02T01", "streak.at_risk 3 2 03T10"}, drain(t, raised))
+	})
+}
+
+func TestAWatcherHearsOfTheNewDay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := servicetest.New(t, servicetest.Store(t, ""), "rules: {}")
+		w.Daily("42", time.Time{}, 1)
+		streaks, err := service.Watch(t.Context(), w.At(time.Time{}), new("42"), func(user *service.User) string {
+			return fmt.Sprint(user.View().Today, " ", user.View().Current)
+		})
+		require.NoError(t, err)
+		require.Equal(t, []string{"2000-01-01 1", "2000-01-02 1", "2000-01-03 0"}, []string{<-streaks, <-streaks, <-streaks})
+	})
+}

@@ -1,0 +1,129 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// watchers is who in this process wants to hear of which user's commits.
+type watchers struct {
+	mu      sync.Mutex
+	signals map[string]map[string][]chan struct{} // by namespace, then user
+	started sync.Map                              // the namespaces that the store reports on
+}
+
+func (w *watchers) add(key userKey, signal chan struct{}) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.signals == nil {
+		w.signals = map[string]map[string][]chan struct{}{}
+	}
+	if w.signals[key.namespace] == nil {
+		w.signals[key.namespace] = map[string][]chan struct{}{}
+	}
+	w.signals[key.namespace][key.user] = append(w.signals[key.namespace][key.user], signal)
+}
+
+func (w *watchers) remove(key userKey, signal chan struct{}) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	users := w.signals[key.namespace]
+	users[key.user] = slices.DeleteFunc(users[key.user], func(each chan struct{}) bool { return each == signal })
+	if len(users[key.user]) == 0 {
+		delete(users, key.user)
+	}
+}
+
+// notify wakes a user's watchers or, for "", all in the namespace.
+func (w *watchers) notify(key userKey) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, signal := range w.signals[key.namespace][key.user] {
+		Signal(signal)
+	}
+	if key.user == "" {
+		for _, signals := range w.signals[key.namespace] {
+			for _, signal := range signals {
+				Signal(signal)
+			}
+		}
+	}
+}
+
+func (s *Service) listen(ctx context.Context, namespace string) error {
+	if _, started := s.watchers.started.Load(namespace); started {
+		return nil
+	}
+	err := s.store.Watch(ctx, namespace, func(user string) { s.watchers.notify(userKey{namespace, user}) })
+	if err == nil {
+		s.watchers.started.Store(namespace, true)
+	}
+	return err
+}
+
+// Watch sends a user's state at once, after each change and at each new day, until ctx ends.
+// A commit only leaves a signal, so a receiver that is slow holds up nobody and skips to the latest.
+func Watch[T any](ctx context.Context, s *Session, id *string, render func(*User) T) (<-chan T, error) {
+	subject, err := s.Subject(id)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.service.listen(ctx, s.Tenant.Namespace); err != nil {
+		return nil, s.failed(err)
+	}
+	// Listening begins before the first load, so that no commit falls between them.
+	key, signal := userKey{s.Tenant.Namespace, subject}, make(chan struct{}, 1)
+	s.service.watchers.add(key, signal)
+	user, err := s.User(ctx, &subject)
+	if err != nil {
+		s.service.watchers.remove(key, signal)
+		return nil, err
+	}
+	updates := make(chan T)
+	go func() {
+		defer close(updates)
+		defer s.service.watchers.remove(key, signal)
+		defer func() { _ = recover() }() // a rule that panics ends this subscription, not the process
+		for user != nil {
+			select {
+			case updates <- render(user):
+				user = s.awaitChange(ctx, user, signal)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return updates, nil
+}
+
+// awaitChange returns the user once they differ from sent, or nil when ctx ends.
+func (s *Session) awaitChange(ctx context.Context, sent *User, signal <-chan struct{}) *User {
+	var fixedNow time.Time
+	dayEnds := sent.View().NextDayAt()
+	if s.sandbox {
+		fixedNow = s.Now
+	}
+	untilDayEnds := func() time.Duration { return dayEnds.Sub(cmp.Or(fixedNow, time.Now())) }
+	timer := time.NewTimer(untilDayEnds())
+	defer timer.Stop()
+	for {
+		select {
+		case <-signal:
+		case <-timer.C:
+		case <-ctx.Done():
+			return nil
+		}
+		user, err := s.service.Begin(s.Tenant, s.Caller, fixedNow).User(ctx, &sent.ID)
+		switch {
+		case err != nil:
+			timer.Reset(time.Second)
+		case user.record.Stamp != sent.record.Stamp || !user.now.Before(dayEnds):
+			return user
+		default:
+			timer.Reset(untilDayEnds())
+		}
+	}
+}
