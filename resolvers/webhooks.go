@@ -1,0 +1,47 @@
+package resolvers
+
+import (
+	"context"
+	"net/url"
+
+	"rollcall/graph/model"
+	"rollcall/internal/events"
+	"rollcall/internal/service"
+)
+
+const failedList = "FAILED"
+
+func (query) FailedDeliveries(ctx context.Context, first int32, after *string) (*model.FailedDeliveries, error) {
+	position, err := readCursor(failedList, after)
+	if err != nil {
+		return nil, err
+	}
+	session := service.From(ctx)
+	failures, err := session.FailedDeliveries(ctx, position, int(first))
+	if err != nil {
+		return nil, err
+	}
+	// The rest of a webhook's URL may hold a secret.
+	origins := map[string]*string{}
+	for _, webhook := range session.Tenant.Webhooks {
+		if address, err := url.Parse(webhook.URL); err == nil {
+			origins[events.EndpointID(webhook)] = new(address.Scheme + "://" + address.Host)
+		}
+	}
+	page := &model.FailedDeliveries{
+		PageInfo:   pageInfo(failedList, failures.Page, failures.More),
+		TotalCount: int32(failures.Failed), PendingCount: int32(failures.Pending),
+	}
+	for _, each := range failures.Page {
+		page.Nodes = append(page.Nodes, model.FailedDelivery{
+			EventID: each.EventID, UserID: each.User, Endpoint: origins[each.Endpoint], Payload: each.Payload,
+			Attempts: int32(each.Attempts), LastError: each.LastError, FailedAt: each.At,
+		})
+	}
+	return page, nil
+}
+
+func (mutation) ReplayDeliveries(ctx context.Context, eventIDs []string) (*model.ReplayPayload, error) {
+	replayed, err := service.From(ctx).ReplayDeliveries(ctx, eventIDs)
+	return &model.ReplayPayload{Replayed: int32(replayed)}, err
+}
