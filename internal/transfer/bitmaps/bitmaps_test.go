@@ -1,0 +1,153 @@
+package bitmaps
+
+import (
+	"fmt"
+	"log/slog"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"rollcall/calendar"
+	"rollcall/internal/redistest"
+	"rollcall/internal/store/redisstore"
+)
+
+// offsets are the bits that are set in each key.
+type offsets map[string][]int64
+
+func source(t *testing.T, url string, keys offsets) redis.UniversalClient {
+	client, err := redisstore.Dial(t.Context(), url, slog.New(slog.DiscardHandler))
+	require.NoError(t, err)
+	t.Cleanup(func() { client.Close() })
+	for key, set := range keys {
+		for _, offset := range set {
+			require.NoError(t, client.SetBit(t.Context(), key, offset, 1).Err())
+		}
+	}
+	return client
+}
+
+func read(t *testing.T, reader *Reader, pattern string) (days, problems []string, err error) {
+	reader.Pattern, err = ParsePattern(pattern)
+	require.NoError(t, err)
+	reader.Today = calendar.NewDate(2026, 3, 14)
+	reader.Problem = func(where string, why error) { problems = append(problems, fmt.Sprint(where, ": ", why)) }
+	err = reader.Read(t.Context(), func(user string, start calendar.Date, mask calendar.Mask) error {
+		for date := range mask.Dates(start) {
+			days = append(days, user+" "+date.String())
+		}
+		return nil
+	})
+	slices.Sort(days)
+	return days, problems, err
+}
+
+func TestLayoutsInTheWild(t *testing.T) {
+	for pattern, keys := range map[string]offsets{
+		"sign:{user}:{yyyyMM}":     {"sign:a:7:202402": {0, 28}, "sign:a:7:202412": {30}},
+		"sign:{user}:{yyyy-MM}":    {"sign:a:7:2024-02": {0, 28}, "sign:a:7:2024-12": {30}},
+		"{yyyy}:{M}:sign:{user}":   {"2024:2:sign:a:7": {0, 28}, "2024:12:sign:a:7": {30}},
+		"sign:{user}{yyMM}":        {"sign:a:72402": {0, 28}, "sign:a:72412": {30}},
+		"s[1]*.:{{user}}:{yyyyMM}": {"s[1]*.:{a:7}:202402": {0, 28}, "s[1]*.:{a:7}:202412": {30}},
+		"sign:{user}:{yyyy}":       {"sign:a:7:2024": {31, 59, 365}},
+	} {
+		for firstOffset := range 2 {
+			shifted := offsets{}
+			for key, set := range keys {
+				for _, offset := range set {
+					shifted[key] = append(shifted[key], offset+int64(firstOffset))
+				}
+			}
+			reader := &Reader{Client: source(t, redistest.Mini(t), shifted), FirstOffset: firstOffset}
+			days, problems, err := read(t, reader, pattern)
+			require.NoError(t, err, pattern)
+			assert.Empty(t, problems, pattern)
+			assert.Equal(t, []string{"a:7 2024-02-01", "a:7 2024-02-29", "a:7 2024-12-31"}, days, pattern)
+		}
+	}
+}
+
+func TestEveryKeyAndBitIsCounted(t *testing.T) {
+	client := source(t, redistest.Mini(t), offsets{
+		"sign:1:202602": {0, 27, 28, 31, 100, 100_000},
+		"sign:1:202603": {13, 14, 20},
+		"sign:1:202613": {0}, "sign:\n:202601": {0}, "sign:\xff:202601": {0}, "sign:1:190001": {0},
+		"sign:1:total": {0}, "session:1": {0},
+	})
+	client.SetBit(t.Context(), "sign:2:202601", 5, 0)
+	client.HSet(t.Context(), "sign:3:202601", "a", "b")
+	reader := &Reader{Client: client, CheckOffset: true}
+	days, problems, err := read(t, reader, "sign:{user}:{yyyyMM}")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"1 2026-02-01", "1 2026-02-28", "1 2026-03-14"}, days)
+	assert.Equal(t, Counts{
+		Read: 2, Empty: 1, NotMatching: 1, WrongType: 1, Bad: 4, Days: 3, Future: 2, Stray: 4, Unmatched: "sign:1:total",
+	}, reader.Counts)
+	assert.Len(t, problems, 6)
+	assert.Contains(t, problems, `key "sign:1:202613": there is no month 13`)
+}
+
+func TestTextThatMatchesThePatternIsNamedAndLeftOut(t *testing.T) {
+	client := source(t, redistest.Mini(t), nil)
+	require.NoError(t, client.MSet(t.Context(), "sign:count:42:202601", "15", "sign:43:202601", "[1,2,3]", "sign:42:202601", "0").Err())
+	days, problems, err := read(t, &Reader{Client: client}, "sign:{user}:{yyyyMM}")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"42 2026-01-03", "42 2026-01-04"}, days, "a bitmap may happen to read as a digit")
+	assert.Len(t, problems, 2)
+
+	days, problems, err = read(t, &Reader{Client: client, AllBitmaps: true}, "sign:{user}:{yyyyMM}")
+	require.NoError(t, err)
+	assert.Contains(t, days, "count:42 2026-01-03")
+	assert.Empty(t, problems)
+}
+
+func TestAnUnstatedOffsetOfOneIsNoticed(t *testing.T) {
+	for _, keys := range []offsets{{"sign:1:202601": {1, 31}}, {"sign:1:202603": {13, 14}}} {
+		_, _, err := read(t, &Reader{Client: source(t, redistest.Mini(t), keys), CheckOffset: true}, "sign:{user}:{yyyyMM}")
+		assert.ErrorContains(t, err, "--first-offset 1")
+	}
+}
+
+func TestAPatternThatMatchesNothingFails(t *testing.T) {
+	client := source(t, redistest.Mini(t), offsets{"sign:1:2026-01": {0}})
+	_, _, err := read(t, &Reader{Client: client}, "sign:{user}:{yyyyMM}")
+	assert.ErrorContains(t, err, `begins alike is "sign:1:2026-01"`)
+	_, _, err = read(t, &Reader{Client: client}, "sing:{user}:{yyyy-MM}")
+	assert.ErrorContains(t, err, "no key in the source matches")
+}
+
+func TestBadPatterns(t *testing.T) {
+	for _, pattern := range []string{
+		"", "sign:*", "sign:{uid}:{yyyyMM}", "sign:{user}:{yyyymm}", "sign:{user}:{MM}", "{user}:{user}:{yyyyMM}",
+		"{user}:{yyyyMM}:{MM}", "{yyyyM}{user}", "sign:{user}:{yyyyMMdd}",
+	} {
+		_, err := ParsePattern(pattern)
+		assert.ErrorContains(t, err, "pattern", pattern)
+	}
+}
+
+func TestAClusterIsReadWhole(t *testing.T) {
+	cluster, keys := redistest.Cluster(t), offsets{}
+	for user := range 300 {
+		keys["sign:"+strconv.Itoa(user)+":202601"] = []int64{0}
+	}
+	days, _, err := read(t, &Reader{Client: source(t, cluster.URL, keys)}, "sign:{user}:{yyyyMM}")
+	require.NoError(t, err)
+	assert.Len(t, days, 300)
+
+	_, _, err = read(t, &Reader{Client: source(t, cluster.Nodes[0].URL, nil)}, "sign:{user}:{yyyyMM}")
+	assert.ErrorContains(t, err, "redis+cluster://")
+}
+
+func TestAReadOnlyUserIsEnough(t *testing.T) {
+	server := redistest.Standalone(t)
+	admin := source(t, server.URL, offsets{"sign:1:202601": {0, 1000}})
+	require.NoError(t, admin.Do(t.Context(), "acl", "setuser", "reader", "on", ">pass", "~sign:*", "+scan", "+getrange", "+bitcount").Err())
+	days, _, err := read(t, &Reader{Client: source(t, "redis://reader:pass@"+server.Addr, nil)}, "sign:{user}:{yyyyMM}")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"1 2026-01-01"}, days)
+}

@@ -1,0 +1,155 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"rollcall/internal/events"
+	"rollcall/internal/record"
+	"rollcall/internal/service"
+	"rollcall/internal/transfer/dump"
+	"rollcall/rules"
+)
+
+// Restore reads a dump twice: to prove it whole and compare it with the store, and then to write it.
+// Users who have other data stop it before it writes, unless replace is set.
+func (j *Job) Restore(ctx context.Context, file io.ReadSeeker, replace bool) (Report, error) {
+	// Each user's deliveries commit with the user. A tenant's backlog is bounded, and so are these.
+	deliveries, queued := map[string][]events.Delivery{}, map[string]bool{}
+	check := &restoration{Job: j, options: service.RestoreOptions{DryRun: true}}
+	err := j.Service.Outbox(j.Tenant).All(ctx, func(d events.Delivery) { queued[d.Key()] = true })
+	if err == nil {
+		err = check.pass(ctx, file, func(d events.Delivery) {
+			if !queued[d.Key()] {
+				deliveries[d.User] = append(deliveries[d.User], d)
+			}
+		})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("nothing was restored: %w", err)
+	}
+	if check.occupied > 0 && !replace {
+		return nil, fmt.Errorf("nothing was restored: tenant %s already has other data for %d of the dump's users, "+
+			"such as %q; --replace overwrites them", j.Tenant.Name, check.occupied, check.example)
+	}
+	write := &restoration{Job: j, options: service.RestoreOptions{Replace: replace, DryRun: j.DryRun}, deliveries: deliveries, final: true}
+	if err = write.pass(ctx, file, func(events.Delivery) {}); err == nil && replace && !j.DryRun {
+		err = j.Service.RecheckPruned(ctx, j.Tenant)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the restore stopped part of the way; run it again to finish: %w", err)
+	}
+	replaced := min(check.occupied, write.restored)
+	return Report{
+		total(fmt.Sprintf("users in the dump of tenant %.64q, made at %s", write.header.Tenant, write.header.ExportedAt.Format(time.RFC3339)),
+			part(write.restored-replaced, "restored"), part(replaced, "replaced"), part(write.same, "already there"),
+			part(write.failed, "left as they are"), part(write.counts.Unreadable, "unreadable when it was made")),
+		total("webhook deliveries", part(write.queued, "restored"),
+			part(write.counts.Deliveries-write.queued, "already queued, or of users who were not written")),
+	}, nil
+}
+
+// restoration is one pass over a dump.
+type restoration struct {
+	*Job
+	options    service.RestoreOptions
+	deliveries map[string][]events.Delivery
+	final      bool // it names the problems
+
+	header dump.Header
+	counts dump.Counts
+
+	mu                                       sync.Mutex
+	restored, same, occupied, failed, queued int
+	example                                  string // an occupied user
+}
+
+func (r *restoration) pass(ctx context.Context, file io.ReadSeeker, delivery func(events.Delivery)) error {
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	return inBatches(ctx, concurrentBatches, func(add func(service.Snapshot) error) (err error) {
+		r.counts, err = dump.Read(file, dump.Visitor{
+			Header: func(header dump.Header) { r.header = header },
+			User: func(id string, rec *record.Record) error {
+				return add(service.Snapshot{User: id, Record: rec, Deliveries: r.deliveries[id]})
+			},
+			Unreadable: func(id, why string) {
+				if r.final {
+					r.Status.Problem(userNamed(id), fmt.Errorf("the export could not read this user: %.200q", why))
+				}
+			},
+			Delivery: delivery,
+		})
+		return err
+	}, func(batch []service.Snapshot) error {
+		results, err := r.Service.Restore(ctx, r.Tenant, batch, r.options)
+		if err == nil {
+			err = r.overlookAging(ctx, batch, results)
+		}
+		if err == nil {
+			r.count(batch, results)
+		}
+		return err
+	})
+}
+
+func (r *restoration) count(batch []service.Snapshot, results []service.RestoreResult) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i, result := range results {
+		switch {
+		case result.Unchanged:
+			r.same++
+		case result.Err == nil:
+			r.restored++
+			r.queued += len(batch[i].Deliveries)
+		case r.final:
+			r.failed++
+			r.Status.Problem(userNamed(batch[i].User), result.Err)
+		case errors.Is(result.Err, service.ErrOccupied):
+			r.occupied++
+			r.example = batch[i].User
+		}
+	}
+	doing := "users checked"
+	if r.final {
+		doing = "users restored"
+	}
+	r.Status.progress(r.restored+r.same+r.occupied+r.failed, doing)
+}
+
+// overlookAging marks as unchanged the users who differ from the dump only by what time does, so
+// that a restore can be repeated after a server has settled freezes or applied retention.
+func (j *Job) overlookAging(ctx context.Context, batch []service.Snapshot, results []service.RestoreResult) error {
+	var indexes []int
+	var users []string
+	for i, result := range results {
+		if errors.Is(result.Err, service.ErrOccupied) {
+			indexes, users = append(indexes, i), append(users, batch[i].User)
+		}
+	}
+	if users == nil {
+		return nil
+	}
+	stored, err := j.Service.Store().Load(ctx, j.Tenant.Namespace, users...)
+	if err != nil {
+		return err
+	}
+	for n, i := range indexes {
+		if rec, err := decode(stored[n]); err == nil && dump.SameFacts(j.aged(&rec.Facts), j.aged(&batch[i].Record.Facts)) {
+			results[i] = service.RestoreResult{Unchanged: true}
+		}
+	}
+	return nil
+}
+
+func (j *Job) aged(facts *rules.Facts) *rules.Facts {
+	aged, policy := facts.Clone(), j.Tenant.Policy
+	policy.Drop(&aged, policy.KeptFrom(policy.Change(&aged, j.Now).Today), j.Now)
+	return &aged
+}
