@@ -1,0 +1,32 @@
+// The tenants that this tab has connected to. They live in sessionStorage, and so end with the tab.
+
+/**
+ * @typedef {object} Connection
+ * @property {string} tenant
+ * @property {string} credential
+ * @property {string} [user] The user last looked at.
+ * @property {string} [now] The sandbox clock, if it was moved.
+ */
+
+const STORAGE_KEY = "rollcall:connections";
+
+/** @returns {Connection[]} The one used last comes first. */
+export function connections() {
+  return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]");
+}
+
+/** @param {string} tenant */
+export function connectionTo(tenant) {
+  return connections().find((connection) => connection.tenant === tenant);
+}
+
+/** @param {Connection} connection */
+export function remember(connection) {
+  forget(connection.tenant);
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify([connection, ...connections()]));
+}
+
+/** @param {string} tenant */
+export function forget(tenant) {
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify(connections().filter((other) => other.tenant !== tenant)));
+}
