@@ -1,0 +1,19 @@
+#!/bin/sh
+# Checks the console, the playground and the example widget, and runs real GraphQL clients
+# against the server. It needs Go, Node.js 20.19 or later, and chromium on the PATH.
+set -eu
+cd "$(dirname "$0")"
+widget=../examples/widget
+
+if grep -n '"resolved"' package-lock.json $widget/package-lock.json; then
+	echo "A lock file names a registry host." >&2
+	exit 1
+fi
+
+npm ci --ignore-scripts --loglevel=error
+npm ci --ignore-scripts --loglevel=error --prefix $widget
+
+npm run lint
+npm run typecheck
+npm run check --prefix $widget
+npm test

@@ -1,0 +1,38 @@
+// The console's parts, found as a user finds them.
+
+import { keyOf } from "./server.js";
+
+export const panel = (page, name) => page.getByRole("region", { name, exact: true });
+export const button = (scope, name) => scope.getByRole("button", { name, exact: typeof name === "string" });
+export const notice = (page) => panel(page, "Calendar").getByRole("status");
+
+/** A calendar day, such as "March 4". */
+export const day = (page, date) => button(panel(page, "Calendar"), new RegExp(`${date}, `));
+
+export async function settled(page) {
+  await page.locator(".panel").first().waitFor();
+  await page.locator('[aria-busy="true"]').first().waitFor({ state: "detached" });
+}
+
+export async function openConsole(page, server, tenant, credential = keyOf(tenant)) {
+  await page.goto(`${server.url}/#tenant=${tenant}&key=${credential}`);
+  await settled(page);
+}
+
+export async function showUser(page, userId) {
+  await page.getByLabel("User ID").fill(userId);
+  await page.keyboard.press("Enter");
+  await settled(page);
+}
+
+export const ALL_RULES = {
+  makeUp: { windowDays: 7, perMonth: 3 },
+  restDays: [{ weekdays: ["sunday"] }],
+  freezes: { initial: 1, max: 2, earnEvery: 14 },
+  rewards: {
+    daily: { item: "points", amounts: [10, 10, 20, 20, 30, 30, 100], then: "repeat" },
+    streak: [7, 30, 100].map((days) => ({ days, item: "badge", amount: 1 })),
+    monthly: [{ days: 20, item: "makeUpCard", amount: 1 }],
+  },
+  leaderboard: {},
+};
