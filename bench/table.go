@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// table prints a Markdown table's header; row prints each of its rows.
+func table(columns ...any) {
+	fmt.Println()
+	row(columns...)
+	fmt.Println(strings.Repeat("|---", len(columns)) + "|")
+}
+
+func row(cells ...any) {
+	for _, cell := range cells {
+		fmt.Printf("| %v ", cell)
+	}
+	fmt.Println("|")
+}
+
+func milliseconds(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
+
+// rounded writes a rate to three figures, with commas.
+func rounded(rate float64) string {
+	scale := 1
+	for ; rate >= 1000; rate /= 10 {
+		scale *= 10
+	}
+	text := fmt.Sprint(int(rate+0.5) * scale)
+	for at := len(text) - 3; at > 0; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	return text
+}
+
+// results collects a table a column at a time.
+type results struct {
+	names []string
+	cells map[string][]any
+}
+
+func (r *results) add(name string, value any) {
+	if r.cells == nil {
+		r.cells = map[string][]any{}
+	}
+	if r.cells[name] == nil {
+		r.names, r.cells[name] = append(r.names, name), []any{name}
+	}
+	r.cells[name] = append(r.cells[name], value)
+}
+
+func (r *results) print(corner string, kinds []string) {
+	columns := []any{corner}
+	for _, kind := range kinds {
+		columns = append(columns, kind)
+	}
+	table(columns...)
+	for _, name := range r.names {
+		row(r.cells[name]...)
+	}
+}
