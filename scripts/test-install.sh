@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Installs Rollcall outside the checkout, from a release archive and from a git URL (the last
+# commit), and checks in on each with the curl line that its first run prints.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+server=
+trap 'if [[ $server ]]; then kill "$server" 2>/dev/null || true; fi; rm -rf "$work"' EXIT
+unset "${!ROLLCALL_@}"
+
+fail() {
+  echo "test-install: $*" >&2
+  exit 1
+}
+
+first_run() {
+  local binary=$1 line reply
+  cd "$(mktemp -d "$work/run.XXXXXX")"
+  : >output
+  "$binary" --listen 127.0.0.1:0 >>output 2>&1 &
+  server=$!
+  for _ in {1..300}; do
+    if line=$(grep '^ *curl ' output); then break; fi
+    kill -0 "$server" 2>/dev/null || break
+    sleep 0.1
+  done
+  [[ $line ]] || fail "no curl line in: $(cat output)"
+  reply=$(bash -c "$line --silent --show-error --max-time 20")
+  [[ $reply == *'"current":1}'* ]] || fail "the check-in answered: $reply"
+  "$binary" validate
+  kill -TERM "$server"
+  wait "$server" || fail "no clean exit: $(cat output)"
+  server=
+}
+
+echo "From a release archive"
+DIST=$work/dist TARGETS=$(go env GOHOSTOS)/$(go env GOHOSTARCH) "$root/scripts/release.sh" v0.0.0-test
+cd "$work/dist"
+shasum -a 256 -c SHA256SUMS
+tar -xzf ./*.tar.gz --strip-components 1
+[[ $(./rollcall version) == "rollcall v0.0.0-test "* ]] || fail "the version is $(./rollcall version)"
+[[ $(go version -m rollcall) == *CGO_ENABLED=0* ]] || fail "the binary is not static"
+first_run "$work/dist/rollcall"
+
+echo "From a git URL"
+git clone --quiet "file://$root" "$work/clone"
+CGO_ENABLED=0 GOBIN=$work/bin go install -C "$work/clone" -trimpath .
+rm -rf "$work/clone"
+first_run "$work/bin/rollcall"
+
+echo "Both installs work"
