@@ -29,7 +29,7 @@ func (v *View) settle(through calendar.Date, spent calendar.Set, freezes int) {
 		return // the user's freezes can cover these days once the plugin is back
 	}
 	if spent.Len() > 0 || !facts.FreezesIssued && v.policy.Features.MaxFreezes > 0 {
-		facts.Freezes, facts.FreezesIssued = freezes, true
+		v.policy.storeFreezes(facts, freezes)
 	}
 	facts.Frozen.AddSet(spent)
 	facts.Settled = max(facts.Settled, through)

@@ -96,3 +96,21 @@ func TestFreezesWorkAfterTheClockIsSetBack(t *testing.T) {
 	view := user.At("2027-03-04 12:00").View()
 	assert.Equal(t, []int{2, 1}, []int{view.Current, view.Freezes})
 }
+
+func TestFreezesAboveALoweredMaximumComeBackWhenItRises(t *testing.T) {
+	user := rulestest.New(t, utc("freezes: {initial: 10, max: 10}"))
+	user.Daily("2027-01-01", "2027-01-01")
+	under := func(limit string) int {
+		user.Configure(utc("freezes: {max: " + limit + "}"))
+		return user.View().Freezes
+	}
+	require.Equal(t, 2, under("2"))
+	user.Daily("2027-01-03", "2027-01-03")
+	assert.Equal(t, 1, user.View().Freezes, "what was set aside does not refill the balance")
+	assert.Equal(t, []int{4, 9, 9, 1}, []int{under("5"), under("10"), under("50"), under("2")})
+
+	user.Change().Grant(5, 0)
+	assert.Equal(t, []int{2, 10, 5}, []int{under("2"), under("50"), under("5")})
+	user.Daily("2027-01-06", "2027-01-06")
+	assert.Equal(t, []int{3, 8}, []int{under("5"), under("10")})
+}

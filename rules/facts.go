@@ -20,6 +20,7 @@ type Facts struct {
 	// Freezes is the balance as of Settled. Until FreezesIssued, the tenant's initial amount applies.
 	Freezes       int
 	FreezesIssued bool
+	Withheld      Withheld
 	MakeUpCards   int
 
 	Zone string // the user's own zone, if any
@@ -29,6 +30,10 @@ type Facts struct {
 	Notes   Notes
 	Dropped Summary
 }
+
+// Withheld is the freezes that did not fit under a lowered maximum. One comes back for each step
+// that the maximum rises above Max.
+type Withheld struct{ Freezes, Max int }
 
 // Summary stands in for the days that retention has dropped.
 type Summary struct {

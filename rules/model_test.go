@@ -140,3 +140,21 @@ func TestDropChangesNoStreakTotalOrBalance(t *testing.T) {
 	})
 	require.Positive(t, drops)
 }
+
+func TestNoChangeOfMaximumMakesOrLosesAFreeze(t *testing.T) {
+	const issued = 200
+	for seed := range 30 {
+		dice, user := model.NewDice(seed), rulestest.New(t, utc(fmt.Sprintf("freezes: {initial: %d, max: %[1]d}", issued)))
+		user.CheckIn()
+		for range 40 {
+			user.Configure(utc(fmt.Sprintf("freezes: {max: %d}", 1+dice.IntN(6))))
+			user.Now = user.Now.AddDate(0, 0, 1+dice.IntN(4))
+			shown := user.View().Freezes
+			user.CheckIn()
+			require.Equal(t, shown, user.View().Freezes, "a write changed the balance, with seed %d", seed)
+		}
+		user.Configure(utc("freezes: {max: 1000}"))
+		require.Positive(t, user.Facts.Frozen.Len())
+		require.Equal(t, issued, user.View().Freezes+user.Facts.Frozen.Len(), "seed %d", seed)
+	}
+}

@@ -76,17 +76,3 @@ func (o *Outcome) Remember(key string, value int64) {
 
 // Month returns the month of the day that was filled.
 func (o *Outcome) Month() calendar.Month { return o.Date.Month() }
-
-func (v *View) adjust(item string, amount int) {
-	switch item {
-	case ItemFreeze:
-		// Freezes above a lowered maximum stay stored until the balance next moves.
-		balance := int(min(max(int64(v.Freezes)+int64(amount), 0), int64(v.policy.Features.MaxFreezes)))
-		if balance != v.Freezes {
-			v.Freezes, v.facts.Freezes = balance, balance
-		}
-	case ItemMakeUpCard:
-		v.MakeUpCards = int(min(max(int64(v.MakeUpCards)+int64(amount), 0), MaxAmount))
-		v.facts.MakeUpCards = v.MakeUpCards
-	}
-}

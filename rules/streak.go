@@ -107,13 +107,6 @@ func (v *View) block(start calendar.Date, spent calendar.Set) *Block {
 	return &v.scratch
 }
 
-func (p *Policy) freezeBalance(facts *Facts) int {
-	if !facts.FreezesIssued {
-		return p.Features.InitialFreezes
-	}
-	return min(facts.Freezes, p.Features.MaxFreezes)
-}
-
 // forecastDays bounds the search for a streak's end, since a rule may bridge every day.
 const forecastDays = 20 * 366
 

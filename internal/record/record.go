@@ -121,6 +121,10 @@ func (r *Record) layout(c *codec) {
 		c.tally(&facts.Dropped.Tally)
 	}
 	r.layoutBookkeeping(c)
+	if c.part(facts.Withheld.Freezes != 0) {
+		c.count(&facts.Withheld.Freezes)
+		c.count(&facts.Withheld.Max)
+	}
 }
 
 func (r *Record) layoutBookkeeping(c *codec) {

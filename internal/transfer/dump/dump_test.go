@@ -51,7 +51,8 @@ func fullRecord() *record.Record {
 			Marked: calendar.SetOf(day-15, day-14, day-13, day-2, day-1, day), MadeUp: calendar.SetOf(day - 2),
 			Frozen: calendar.SetOf(day - 3), Excused: calendar.SetOf(day+17, day+18), Revoked: calendar.SetOf(day - 5),
 			Settled: day - 1, Freezes: 2, FreezesIssued: true, MakeUpCards: 3, Zone: "Europe/Berlin", HeldToday: day,
-			Notes: rules.Notes{{Plugin: "rewards", Key: "streak/7", Value: -1 << 62}},
+			Withheld: rules.Withheld{Freezes: 8, Max: 2},
+			Notes:    rules.Notes{{Plugin: "rewards", Key: "streak/7", Value: -1 << 62}},
 			Dropped: rules.Summary{
 				Before: day - 41, FirstCheckIn: day - 400, Tally: rules.Tally{Current: 2, Longest: 30, Total: 200, StartedOn: day - 43},
 			},

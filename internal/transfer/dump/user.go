@@ -23,6 +23,7 @@ type user struct {
 
 	SettledThrough calendar.Date `json:"settledThrough,omitzero"`
 	Freezes        *int          `json:"freezes,omitempty"`
+	Withheld       withheld      `json:"withheld,omitzero"`
 	MakeUpCards    int           `json:"makeUpCards,omitzero"`
 	Timezone       string        `json:"timezone,omitzero"`
 	HeldToday      calendar.Date `json:"heldToday,omitzero"`
@@ -31,6 +32,11 @@ type user struct {
 	Place          place         `json:"place,omitzero"`
 	Announced      instant       `json:"announcedThrough,omitzero"`
 	Receipts       []receipt     `json:"receipts,omitempty"`
+}
+
+type withheld struct {
+	Freezes int `json:"freezes"`
+	Max     int `json:"max"`
 }
 
 type note struct {
@@ -65,6 +71,7 @@ func userOf(id string, rec *record.Record) (*user, error) {
 		CheckedIn: daysOf(facts.Marked.Without(facts.MadeUp)), MadeUp: daysOf(facts.MadeUp),
 		Frozen: daysOf(facts.Frozen), Excused: daysOf(facts.Excused), Revoked: daysOf(facts.Revoked),
 		SettledThrough: facts.Settled, MakeUpCards: facts.MakeUpCards, Timezone: facts.Zone, HeldToday: facts.HeldToday,
+		Withheld:  withheld(facts.Withheld),
 		Notes:     convert(facts.Notes, func(n rules.Note) note { return note(n) }),
 		Dropped:   dropped{facts.Dropped.Before, facts.Dropped.FirstCheckIn, tally(facts.Dropped.Tally)},
 		Place:     place{rec.PlaceDay, rec.Place},
@@ -81,8 +88,9 @@ func (u *user) record() (*record.Record, error) {
 	rec := &record.Record{
 		Facts: rules.Facts{
 			Settled: u.SettledThrough, MakeUpCards: u.MakeUpCards, Zone: u.Timezone, HeldToday: u.HeldToday,
-			Notes:   convert(u.Notes, func(n note) rules.Note { return rules.Note(n) }),
-			Dropped: rules.Summary{Before: u.Dropped.Before, FirstCheckIn: u.Dropped.FirstCheckIn, Tally: rules.Tally(u.Dropped.tally)},
+			Withheld: rules.Withheld(u.Withheld),
+			Notes:    convert(u.Notes, func(n note) rules.Note { return rules.Note(n) }),
+			Dropped:  rules.Summary{Before: u.Dropped.Before, FirstCheckIn: u.Dropped.FirstCheckIn, Tally: rules.Tally(u.Dropped.tally)},
 		},
 		PlaceDay:  u.Place.Date,
 		Announced: int64(u.Announced),
