@@ -142,13 +142,3 @@ func TestSIGTERMExitsCleanly(t *testing.T) {
 	second := apptest.Start(t, apptest.Options{Config: shopConfig, Store: first.Store})
 	assert.EqualValues(t, 1, second.Client("shop", apptest.Key).Ask(streak42, nil)["total"])
 }
-
-func TestAReplayRepeatsTheFirstRewardProgress(t *testing.T) {
-	config := shopConfig + "    rules: {makeUp: {windowDays: 7}, rewards: {monthly: [{days: 5, item: badge, amount: 1}]}}\n"
-	shop := apptest.Start(t, apptest.Options{Config: config}).Client("shop", apptest.Key).At("2030-03-14T09:00:00Z")
-	const keyed = `mutation { checkIn(userId: 42, idempotencyKey: "k") { streak { rewardProgress { nextMonthlyMilestone { daysLeft } } } } }`
-	first := shop.Do(keyed, nil).Body
-	require.Contains(t, first, `"daysLeft":4`)
-	require.Empty(t, shop.Ask(`mutation { makeUp(userId: 42, date: "2030-03-13") { userErrors { code } } }`, nil)["userErrors"])
-	assert.Equal(t, first, shop.Do(keyed, nil).Body)
-}

@@ -82,7 +82,7 @@ type Attempt struct {
 }
 
 // Recall returns what this rule last remembered for the user under key, or 0.
-func (a Attempt) Recall(key string) int64 { return a.User.facts.Notes.get(a.plugin, key) }
+func (a Attempt) Recall(key string) int64 { return a.User.Note(a.plugin, key) }
 
 // Refusal is a rule's "no". It reaches the client in userErrors, and nothing changes.
 type Refusal struct {

@@ -77,6 +77,9 @@ func (p *Policy) clockFor(facts *Facts) *calendar.Clock {
 // CheckedInToday reports whether today is filled.
 func (v *View) CheckedInToday() bool { return v.facts.Marked.Has(v.Today) }
 
+// Note returns what a plugin last remembered for the user under key, or 0.
+func (v *View) Note(plugin, key string) int64 { return v.facts.Notes.get(plugin, key) }
+
 // NextDayAt returns the instant at which today ends.
 func (v *View) NextDayAt() time.Time { return v.Clock.Start(v.Today + 1) }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -37,6 +38,8 @@ rules:
 func sampleConfig(more string) string {
 	return api.Config(map[string]string{"shop": sampleSettings + more})
 }
+
+func fiveFreezesConfig() string { return strings.Replace(sampleConfig(""), "max: 2", "max: 5", 1) }
 
 const traveller = "用户 {7}"
 
@@ -83,6 +86,8 @@ func TestSamplesOfEarlierFormatsOpen(t *testing.T) {
 				reward := act(t, client, "42", api.CheckIn, "last").Rewards[0]
 				assert.Contains(t, command(t, server, "export", "--tenant", "shop"), reward.ID, "the undelivered webhook")
 				checkSampleTakesWrites(t, client)
+				require.True(t, server.Rewrite(fiveFreezesConfig()))
+				assert.Equal(t, 3, streak(t, client, "43").Freezes, "those that were withheld")
 			})
 		}
 	}

@@ -53,7 +53,10 @@ func playSampleStory(t *testing.T, server *apptest.Server) (answers string) {
 	for daysAgo := 45; daysAgo > 42; daysAgo-- {
 		do(daysAgo, "43", api.CheckIn, "")
 	}
-	do(0, "43", api.CheckIn, "")
+	require.True(t, server.Rewrite(fiveFreezesConfig()))
+	do(43, "43", model.Action{Name: "grant", Freezes: 5}, "")
+	require.True(t, server.Rewrite(sampleConfig("")))
+	do(0, "43", api.CheckIn, "") // two freezes are spent, and three withheld
 	do(0, "43", model.Action{Name: "revoke", Date: last}, "")
 
 	do(4, traveller, api.CheckIn, "")

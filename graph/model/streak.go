@@ -25,7 +25,7 @@ type Streak struct {
 
 // StreakOf returns a user's streak now.
 func StreakOf(user *service.User) Streak {
-	return newStreak(user.Tenant, user.ID, service.Standing(user.View()))
+	return newStreak(user.Tenant, user.ID, service.Standing(user.Tenant.Policy, user.View()))
 }
 
 func newStreak(tenant *tenants.Tenant, user string, standing record.Standing) Streak {
@@ -90,8 +90,8 @@ func (s *Streak) RewardProgress() *RewardProgress {
 		return nil
 	}
 	progress := &RewardProgress{
-		NextStreakMilestone:  upcoming(rule.Streak, s.Current),
-		NextMonthlyMilestone: upcoming(rule.Monthly, s.standing.MonthCount),
+		NextStreakMilestone:  upcoming(rule.Streak, s.standing.StreakGoal, s.Current),
+		NextMonthlyMilestone: upcoming(rule.Monthly, s.standing.MonthGoal, s.standing.MonthCount),
 	}
 	if daily := rule.Daily; daily != nil {
 		reached := daily.Reached(s.Current, s.CheckedInToday)
@@ -103,8 +103,8 @@ func (s *Streak) RewardProgress() *RewardProgress {
 	return progress
 }
 
-func upcoming(milestones []rewards.Milestone, reached int) *UpcomingMilestone {
-	next, found := rewards.Next(milestones, reached)
+func upcoming(milestones []rewards.Milestone, goal, reached int) *UpcomingMilestone {
+	next, found := rewards.At(milestones, goal)
 	return when(found, UpcomingMilestone{next, next.Days - reached})
 }
 

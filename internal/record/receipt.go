@@ -38,6 +38,8 @@ type Standing struct {
 	NextDayAt, ExpiresAt int64
 	Freezes, MakeUpCards int
 	MonthCount           int // the days filled in the month of Today
+	// StreakGoal and MonthGoal are the days of the next milestones that will pay, or 0.
+	StreakGoal, MonthGoal int
 }
 
 // Sheet is one month of a user's calendar at one instant.
@@ -121,6 +123,8 @@ func (r *Receipt) layout(c *codec) {
 	c.count(&standing.Freezes)
 	c.count(&standing.MakeUpCards)
 	c.count(&standing.MonthCount)
+	c.count(&standing.StreakGoal)
+	c.count(&standing.MonthGoal)
 
 	number(c, &result.Month.Month)
 	c.text((*string)(&result.Month.Days))

@@ -29,7 +29,7 @@ func sample(seed uint64) (Record, []Receipt) {
 	receipts := []Receipt{
 		{Key: random.Uint64(), Request: random.Uint64(), At: 1798761600, Result: Result{
 			Date: 20002, Already: true, Place: 70000, Rewards: []rules.Reward{{Key: "k", Item: "点", Amount: 10}},
-			Standing: Standing{tally, "UTC", 20002, true, 1798761601, 1798761602, 2, 1, 3},
+			Standing: Standing{tally, "UTC", 20002, true, 1798761601, 1798761602, 2, 1, 3, 7, 20},
 			Month:    Sheet{24300, "\x01\x18\x07", NoQuota},
 		}},
 		{Result: Result{Date: -5000, Refusal: rules.Refusal{Code: "OUTSIDE_WINDOW", Message: "No."}, Month: Sheet{MakeUpsLeft: 2}}},

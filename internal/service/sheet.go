@@ -5,16 +5,20 @@ import (
 	"rollcall/internal/record"
 	"rollcall/rules"
 	"rollcall/rules/makeup"
+	"rollcall/rules/rewards"
 )
 
 // Standing returns the streak and balances in a view.
-func Standing(view *rules.View) record.Standing {
+func Standing(policy *rules.Policy, view *rules.View) record.Standing {
 	standing := record.Standing{
 		Tally: view.Tally, Zone: view.Clock.Zone().String(), Today: view.Today, CheckedInToday: view.CheckedInToday(),
 		NextDayAt: view.NextDayAt().Unix(), Freezes: view.Freezes, MakeUpCards: view.MakeUpCards, MonthCount: view.Count(view.Today.Month()),
 	}
 	if view.Current > 0 {
 		standing.ExpiresAt = view.ExpiresAt().Unix()
+	}
+	if rule, found := rules.Find[*rewards.Rule](policy); found {
+		standing.StreakGoal, standing.MonthGoal = rule.NextStreak(view), rule.NextMonthly(view)
 	}
 	return standing
 }

@@ -105,7 +105,7 @@ func decide(d *draft, result *Result, call *keyedCall, apply operation) (changed
 		return false, err
 	}
 	changed = apply(d, result)
-	result.View, result.Standing = d.view, Standing(d.view)
+	result.View, result.Standing = d.view, Standing(d.tenant.Policy, d.view)
 	// A calendar with make-ups asks the gates, and one that panics must do so before the commit.
 	if result.Date != 0 && (call != nil || changed && d.tenant.Policy.Features.MakeUpWindow > 0) {
 		result.Month = result.Sheet()

@@ -9,12 +9,15 @@ import (
 	"rollcall/rules"
 )
 
-const maxMilestones = 100
+const (
+	pluginName    = "rewards"
+	maxMilestones = 100
+)
 
 // Plugin returns the rewards plugin.
 func Plugin() rules.Plugin {
 	return rules.Plugin{
-		Name:    "rewards",
+		Name:    pluginName,
 		Summary: "Pays for check-ins. The items freeze and makeUpCard go into the user's balance.",
 		Options: []rules.Option{
 			{Name: "daily", Default: "none", Help: "{item, amounts, then: repeat or hold}: pays each check-in by the streak's length"},

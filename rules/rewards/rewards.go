@@ -30,10 +30,10 @@ func (l *Ladder) Reached(streak int, checkedInToday bool) int {
 	return l.Step(streak) + 1
 }
 
-// Next returns the first of the milestones that lies beyond reached.
-func Next(milestones []Milestone, reached int) (Milestone, bool) {
+// At returns the first of the milestones for a number of days.
+func At(milestones []Milestone, days int) (Milestone, bool) {
 	for _, milestone := range milestones {
-		if milestone.Days > reached {
+		if milestone.Days == days {
 			return milestone, true
 		}
 	}
@@ -57,18 +57,40 @@ func (r *Rule) React(outcome *rules.Outcome) {
 	r.payMonth(outcome)
 }
 
-// payStreak remembers, for each length, the day on which it last paid.
-func (r *Rule) payStreak(outcome *rules.Outcome) {
-	user, previous := outcome.User, 0
-	for _, milestone := range r.Streak {
-		if milestone.Days == previous || milestone.Days <= outcome.Before.Current || milestone.Days > user.Current {
-			continue
+// NextStreak returns the length at which the user's streak next pays, or 0.
+func (r *Rule) NextStreak(user *rules.View) int {
+	return firstUnpaid(r.Streak, user.Current, func(days int) bool { return streakPaid(user, days) })
+}
+
+// NextMonthly returns the count at which the current month next pays, or 0.
+func (r *Rule) NextMonthly(user *rules.View) int {
+	month := user.Today.Month()
+	return firstUnpaid(r.Monthly, user.Count(month), func(days int) bool { return monthPaid(user, month, days) })
+}
+
+// firstUnpaid passes over the milestones that were paid before a revoke took the user back below them.
+func firstUnpaid(milestones []Milestone, reached int, paid func(days int) bool) int {
+	for _, milestone := range milestones {
+		if milestone.Days > reached && !paid(milestone.Days) {
+			return milestone.Days
 		}
-		previous = milestone.Days
-		key := "s" + strconv.Itoa(milestone.Days)
-		if calendar.Date(outcome.Recall(key)) < user.StartedOn {
-			outcome.Remember(key, int64(user.Today))
-			pay(outcome, key, r.Streak, milestone.Days)
+	}
+	return 0
+}
+
+// streakNote names the day on which a length last paid.
+func streakNote(days int) string { return "s" + strconv.Itoa(days) }
+
+func streakPaid(user *rules.View, days int) bool {
+	return user.Current > 0 && calendar.Date(user.Note(pluginName, streakNote(days))) >= user.StartedOn
+}
+
+func (r *Rule) payStreak(outcome *rules.Outcome) {
+	user := outcome.User
+	for _, milestone := range r.Streak {
+		if days := milestone.Days; outcome.Before.Current < days && days <= user.Current && !streakPaid(user, days) {
+			outcome.Remember(streakNote(days), int64(user.Today))
+			pay(outcome, streakNote(days), r.Streak, days)
 		}
 	}
 }
@@ -76,19 +98,25 @@ func (r *Rule) payStreak(outcome *rules.Outcome) {
 // monthsPerNote is how many months' "paid" bits fit in one remembered number.
 const monthsPerNote = 60
 
-// payMonth remembers, for each count, a bit for each month in which it paid.
+// monthNote names the bit that says whether a count has paid in a month.
+func monthNote(month calendar.Month, count int) (key string, bit int64) {
+	return "m" + strconv.Itoa(count) + "/" + strconv.Itoa(int(month/monthsPerNote)), 1 << (month % monthsPerNote)
+}
+
+func monthPaid(user *rules.View, month calendar.Month, count int) bool {
+	key, bit := monthNote(month, count)
+	return user.Note(pluginName, key)&bit != 0
+}
+
 func (r *Rule) payMonth(outcome *rules.Outcome) {
 	if len(r.Monthly) == 0 {
 		return
 	}
 	month := outcome.Month()
 	count := outcome.User.Count(month)
-	if reached, ok := Next(r.Monthly, count-1); !ok || reached.Days != count {
-		return
-	}
-	key := "m" + strconv.Itoa(count) + "/" + strconv.Itoa(int(month/monthsPerNote))
-	if paid, bit := outcome.Recall(key), int64(1)<<(month%monthsPerNote); paid&bit == 0 {
-		outcome.Remember(key, paid|bit)
+	if _, found := At(r.Monthly, count); found && !monthPaid(outcome.User, month, count) {
+		key, bit := monthNote(month, count)
+		outcome.Remember(key, outcome.Recall(key)|bit)
 		pay(outcome, key, r.Monthly, count)
 	}
 }

@@ -39,6 +39,7 @@ func fullReceipt() record.Receipt {
 		Standing: record.Standing{
 			Tally: rules.Tally{Current: 4, Longest: 5, Total: 6, StartedOn: day - 3}, Today: day, Zone: "Europe/Berlin", CheckedInToday: true,
 			NextDayAt: now.Unix() + 100, ExpiresAt: now.Unix() + 200, Freezes: 1, MakeUpCards: 2, MonthCount: 3,
+			StreakGoal: 7, MonthGoal: 20,
 		},
 		Month: record.Sheet{Month: day.Month(), Days: record.Cells(statusBytes), MakeUpsLeft: -1},
 	}}

@@ -47,6 +47,8 @@ type standing struct {
 	Freezes        int           `json:"freezes"`
 	MakeUpCards    int           `json:"makeUpCards"`
 	MonthCount     int           `json:"monthCount"`
+	StreakGoal     int           `json:"streakGoal,omitzero"`
+	MonthGoal      int           `json:"monthGoal,omitzero"`
 }
 
 type sheet struct {
@@ -63,7 +65,8 @@ func receiptOf(r record.Receipt) receipt {
 		Refusal: refusal{result.Refusal.Code, result.Refusal.Message},
 		Rewards: convert(result.Rewards, func(r rules.Reward) reward { return reward(r) }),
 		Streak: standing{
-			tally(s.Tally), s.Today, s.Zone, s.CheckedInToday, instant(s.NextDayAt), instant(s.ExpiresAt), s.Freezes, s.MakeUpCards, s.MonthCount,
+			tally(s.Tally), s.Today, s.Zone, s.CheckedInToday, instant(s.NextDayAt), instant(s.ExpiresAt),
+			s.Freezes, s.MakeUpCards, s.MonthCount, s.StreakGoal, s.MonthGoal,
 		},
 		Month: sheet{result.Month.Month, statuses(result.Month.Days), result.Month.MakeUpsLeft},
 	}
@@ -77,7 +80,8 @@ func (r receipt) stored() record.Receipt {
 		Rewards: convert(r.Rewards, func(r reward) rules.Reward { return rules.Reward(r) }),
 		Standing: record.Standing{
 			Tally: rules.Tally(s.tally), Today: s.Today, Zone: s.Timezone, CheckedInToday: s.CheckedInToday,
-			NextDayAt: int64(s.NextDayAt), ExpiresAt: int64(s.ExpiresAt), Freezes: s.Freezes, MakeUpCards: s.MakeUpCards, MonthCount: s.MonthCount,
+			NextDayAt: int64(s.NextDayAt), ExpiresAt: int64(s.ExpiresAt), Freezes: s.Freezes, MakeUpCards: s.MakeUpCards,
+			MonthCount: s.MonthCount, StreakGoal: s.StreakGoal, MonthGoal: s.MonthGoal,
 		},
 		Month: record.Sheet{Month: r.Month.Month, Days: record.Cells(r.Month.Days), MakeUpsLeft: r.Month.MakeUpsLeft},
 	}}
