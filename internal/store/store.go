@@ -17,9 +17,9 @@ type Store interface {
 	Activity
 
 	// Claim marks namespaces as Rollcall's. It refuses one that holds another program's keys or a
-	// newer format, with an error that wraps ErrRefused.
+	// newer format, and a store that could lose history by design, with an error that wraps ErrRefused.
 	Claim(ctx context.Context, namespaces ...string) error
-	// Claimed reports whether a namespace has been claimed. It refuses as Claim would, and writes nothing.
+	// Claimed reports whether a namespace has been claimed. It refuses the namespaces that Claim would, and writes nothing.
 	Claimed(ctx context.Context, namespace string) (bool, error)
 	// Setting returns a small value that belongs to a namespace, or "".
 	Setting(ctx context.Context, namespace, name string) (string, error)

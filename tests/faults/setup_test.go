@@ -53,6 +53,25 @@ func TestAnEvictionPolicyThatCouldDropHistoryIsRefused(t *testing.T) {
 	assert.Zero(t, redis.Client.DBSize(t.Context()).Val())
 }
 
+func TestARedisThatEvictsCanBeLeftButNotFilled(t *testing.T) {
+	t.Parallel()
+	redis, sheet := redistest.Standalone(t), filepath.Join(t.TempDir(), "days.csv")
+	require.NoError(t, os.WriteFile(sheet, []byte("user,date\n42,2026-03-14\n"), 0o600))
+	output, err := run(t, shopConfig(), redis.URL, "import", "csv", "--tenant", "shop", sheet)
+	require.NoError(t, err, output)
+	require.NoError(t, redis.Client.ConfigSet(t.Context(), "maxmemory-policy", "allkeys-lru").Err())
+
+	output, err = run(t, shopConfig(), redis.URL, "export", "--tenant", "shop", "--format", "csv")
+	require.NoError(t, err, output)
+	assert.Contains(t, output, "42,2026-03-14")
+	assert.Contains(t, output, "evicted_keys=0")
+
+	output, err = run(t, shopConfig(), redis.URL, "import", "csv", "--tenant", "shop", sheet)
+	require.Error(t, err)
+	assert.Contains(t, output, "CONFIG SET maxmemory-policy noeviction")
+	assert.Contains(t, refusal(t, redis.URL), "CONFIG SET maxmemory-policy noeviction")
+}
+
 // writeCertificate saves the self-signed pair that httptest has for 127.0.0.1.
 func writeCertificate(t *testing.T) (certificateFile, keyFile string) {
 	server := httptest.NewTLSServer(nil)

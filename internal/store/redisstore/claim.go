@@ -17,6 +17,9 @@ const (
 
 // Claim implements store.Store.
 func (s *Store) Claim(ctx context.Context, namespaces ...string) error {
+	if s.unfit != nil {
+		return s.unfit
+	}
 	unmarked, err := s.unmarked(ctx, namespaces)
 	if err != nil || len(unmarked) == 0 {
 		return err

@@ -21,13 +21,14 @@ func (s *Store) inspect(ctx context.Context, node *redis.Client, log *slog.Logge
 	log = log.With("node", node.Options().Addr)
 	policy := sections["Memory"]["maxmemory_policy"]
 	switch {
-	case strings.HasPrefix(policy, "allkeys"):
-		return fmt.Errorf("%w: Redis has maxmemory-policy %s, which deletes history when memory runs short; "+
-			"run `CONFIG SET maxmemory-policy noeviction` and put the same in redis.conf", store.ErrRefused, policy)
 	case sections["Cluster"]["cluster_enabled"] == "1" && !s.tagged:
 		return fmt.Errorf("%w: this Redis is part of a Cluster; begin the URL with redis+cluster://", store.ErrRefused)
 	case sections["Sentinel"] != nil:
 		return fmt.Errorf("%w: this is a sentinel; write the URL as redis+sentinel://HOST:PORT?master_name=NAME", store.ErrRefused)
+	case strings.HasPrefix(policy, "allkeys"):
+		log.Warn("Redis may have evicted history, and is only fit to export from", "policy", policy, "evicted_keys", sections["Stats"]["evicted_keys"])
+		s.unfit = fmt.Errorf("%w: Redis has maxmemory-policy %s, which deletes history when memory runs short; "+
+			"run `CONFIG SET maxmemory-policy noeviction` and put the same in redis.conf", store.ErrRefused, policy)
 	case sections["Replication"]["role"] == "slave":
 		log.Warn("this Redis is a replica: writes will fail, and reads may be stale; name its master")
 	case policy == "":

@@ -19,6 +19,7 @@ type Store struct {
 	cluster  *redis.ClusterClient // the same client, or nil
 	tagged   bool
 	replicas int
+	unfit    error // why no namespace may be claimed here; what Redis holds can still be taken out
 
 	jobs    lanes[route, job]
 	tickets lanes[string, *store.Change] // by namespace
@@ -29,7 +30,7 @@ type Store struct {
 
 var _ store.Store = (*Store)(nil)
 
-// Open connects, and refuses a Redis that could lose history by design.
+// Open connects and checks each master's set-up.
 func Open(ctx context.Context, location string, log *slog.Logger) (*Store, error) {
 	made, err := connect(ctx, location, log)
 	if err != nil {

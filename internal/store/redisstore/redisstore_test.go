@@ -93,14 +93,18 @@ func TestOpenChecksTheSetUp(t *testing.T) {
 	var logged bytes.Buffer
 	log := slog.New(slog.NewTextHandler(&logged, nil))
 	server, ctx := redistest.Standalone(t, "--appendonly", "no", "--maxmemory-policy", "allkeys-lru"), t.Context()
-	_, err := Open(ctx, server.URL, log)
+	claim := func() error {
+		s, err := Open(ctx, server.URL, log)
+		require.NoError(t, err)
+		defer s.Close()
+		return s.Claim(ctx, "signin")
+	}
+	err := claim()
 	require.ErrorIs(t, err, store.ErrRefused)
 	require.ErrorContains(t, err, "noeviction")
 
 	require.NoError(t, server.Client.ConfigSet(ctx, "maxmemory-policy", "volatile-lru").Err())
-	s, err := Open(ctx, server.URL, log)
-	require.NoError(t, err)
-	require.NoError(t, s.Close())
+	require.NoError(t, claim())
 	require.Contains(t, logged.String(), "appendonly yes")
 }
 
