@@ -20,6 +20,14 @@ func (p *Policy) storeFreezes(facts *Facts, balance int) {
 	facts.Freezes, facts.FreezesIssued = balance, true
 }
 
+func (v *View) refundFreeze() {
+	if v.policy.Features.MaxFreezes == 0 {
+		v.facts.Freezes++ // for when the plugin is back
+		return
+	}
+	v.adjust(ItemFreeze, 1)
+}
+
 func (v *View) adjust(item string, amount int) {
 	switch item {
 	case ItemFreeze:

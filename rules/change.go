@@ -149,7 +149,7 @@ func (c Change) Merge(days calendar.Set) (merged Merged) {
 		c.facts.Marked.AddMask(start, kept)
 		for date := range (kept & c.facts.Frozen.Mask(start)).Dates(start) {
 			c.facts.Frozen.Remove(date)
-			c.facts.Freezes++
+			c.refundFreeze()
 		}
 		merged.Added += (kept &^ present).Count()
 		merged.Present += present.Count()

@@ -63,6 +63,15 @@ func TestMergeGivesBackTheFreezesOfTheDaysThatItFills(t *testing.T) {
 	assert.Equal(t, 3, user.View().Freezes, "even while the plugin is off")
 }
 
+func TestMergeGivesBackNoFreezeBeyondTheMaximum(t *testing.T) {
+	user := rulestest.New(t, utc("freezes: {initial: 1, max: 1}"))
+	user.Daily("2027-01-01", "2027-01-01")
+	user.At("2027-01-03 12:00").Change().Grant(1, 0)
+	user.Change().Merge(calendar.SetOf(user.Date("2027-01-02")))
+	user.Configure(utc("freezes: {max: 3}"))
+	assert.Equal(t, 1, user.View().Freezes)
+}
+
 func TestDaysPastRetentionCannotBeEdited(t *testing.T) {
 	user := rulestest.New(t, utc("makeUp: {windowDays: 90}"))
 	user.Daily("2026-11-29", "2027-01-02")
