@@ -69,17 +69,42 @@ func (d *draft) advanceTimer(next *rules.View) {
 func (d *draft) announce(old *rules.View) {
 	for each := range timeline(old, d.tenant.AtRiskBefore) {
 		// Of what an edit of the config has moved into the past, only a reminder is still of use.
-		wanted := d.old.Due <= d.now.Unix()
+		wanted := d.old.Due != 0 && d.old.Due <= d.now.Unix()
 		if each.kind == events.StreakAtRisk {
 			wanted = each.expires.After(d.now)
 		}
-		if !wanted || each.at.Unix() <= d.old.Announced || each.at.After(d.now) {
-			continue
+		if wanted && each.at.Unix() > d.old.Announced && !each.at.After(d.now) {
+			d.emitMoment(each, old.Tally)
 		}
-		event := d.emit(each.kind, each.date, old.Tally)
-		event.ID = events.ID("evt_", d.tenant.Name, d.user, string(each.kind), each.date.String())
-		event.Timestamp, event.Data.ExpiresAt = each.at, each.expires
 	}
+}
+
+// remindIfNewlyAtRisk covers a request that leaves a streak past the time of its reminder, such as a
+// make-up late in the evening.
+func (d *draft) remindIfNewlyAtRisk() {
+	if len(d.tenant.Webhooks) == 0 || d.deleted || d.arrived {
+		return
+	}
+	next := d.tenant.Policy.LastView(&d.next.Facts)
+	if reminder := d.dueReminder(next); reminder.date != 0 && reminder.date != d.dueReminder(d.tenant.Policy.LastView(&d.old.Facts)).date {
+		d.emitMoment(reminder, next.Tally)
+	}
+}
+
+// dueReminder is zero unless the streak is at risk now.
+func (d *draft) dueReminder(view *rules.View) moment {
+	for each := range timeline(view, d.tenant.AtRiskBefore) {
+		if each.kind == events.StreakAtRisk && !each.at.After(d.now) && each.expires.After(d.now) {
+			return each
+		}
+	}
+	return moment{}
+}
+
+func (d *draft) emitMoment(timed moment, streak rules.Tally) {
+	event := d.emit(timed.kind, timed.date, streak)
+	event.ID = events.ID("evt_", d.tenant.Name, d.user, string(timed.kind), timed.date.String())
+	event.Timestamp, event.Data.ExpiresAt = timed.at, timed.expires
 }
 
 func (d *draft) moveTimer() {

@@ -139,6 +139,65 @@ func TestAReminderThatWouldLieInThePastIsStillSent(t *testing.T) {
 	})
 }
 
+func TestAChangeOfRuleAnnouncesNothingToUsersWhoLapsedLongAgo(t *testing.T) {
+	for _, edited := range []string{"rules: {restDays: [{weekdays: [sunday]}]}", "rules: {freezes: {initial: 2, max: 2}}", `dayStartsAt: "04:00"`} {
+		synctest.Test(t, func(t *testing.T) {
+			st := servicetest.Store(t, "")
+			w := servicetest.New(t, st, listening+"rules: {}")
+			time.Sleep(12 * time.Hour)
+			w.Daily("42", time.Time{}, 1)
+			time.Sleep(36*time.Hour + time.Second)
+			_, err := w.FireTimers(t.Context(), w.Tenant)
+			require.NoError(t, err)
+			require.Contains(t, drain(t, w), "streak.lost 2 1 03T00")
+
+			time.Sleep(20 * 24 * time.Hour)
+			w = servicetest.New(t, st, listening+edited)
+			_, err = w.Reindex(t.Context(), w.Tenant)
+			require.NoError(t, err)
+			_, err = w.At(time.Time{}).Grant(t.Context(), "42", 0, 1, nil)
+			require.NoError(t, err)
+			require.Empty(t, drain(t, w), edited)
+		})
+	}
+}
+
+func TestAWriteThatLeavesAStreakAtRiskRemindsOnce(t *testing.T) {
+	second, evening := calendar.NewDate(2026, time.June, 2), june.Add(57*time.Hour)
+	for name, each := range map[string]struct {
+		at    time.Time
+		write func(*service.Session) (*service.Result, error)
+		want  []string
+	}{
+		"makeUp": {evening, func(s *service.Session) (*service.Result, error) { return s.MakeUp(t.Context(), new("42"), second, nil) },
+			[]string{"day.made_up 2 2 03T21", "streak.at_risk 3 2 03T18", "streak.lost 2 1 03T00"}},
+		"excuse": {evening, func(s *service.Session) (*service.Result, error) { return s.Excuse(t.Context(), "42", second, second) },
+			[]string{"streak.at_risk 3 1 03T18", "streak.lost 2 1 03T00"}},
+		"setTimezone": {june.Add(24 * time.Hour), func(s *service.Session) (*service.Result, error) {
+			return s.SetTimezone(t.Context(), new("42"), "Asia/Tokyo")
+		}, []string{"streak.at_risk 2 1 02T09"}},
+	} {
+		w := servicetest.New(t, servicetest.Store(t, ""), listening+"userTimezones: true, rules: {makeUp: {windowDays: 7}}")
+		w.Daily("42", june, 1)
+		drain(t, w)
+		_, err := each.write(w.At(each.at))
+		require.NoError(t, err)
+		_, err = w.At(each.at.Add(time.Minute)).Grant(t.Context(), "42", 0, 1, nil)
+		require.NoError(t, err)
+		require.Equal(t, each.want, drain(t, w), name)
+	}
+}
+
+func TestAnImportRemindsNobody(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := servicetest.New(t, servicetest.Store(t, ""), listening+"rules: {}")
+		time.Sleep(45 * time.Hour)
+		_, err := w.Merge(t.Context(), w.Tenant, []service.History{{User: "42", Days: calendar.SetOf(calendar.NewDate(2000, time.January, 1))}}, false)
+		require.NoError(t, err)
+		require.Empty(t, drain(t, w))
+	})
+}
+
 func TestAWatcherHearsOfTheNewDay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := servicetest.New(t, servicetest.Store(t, ""), "rules: {}")

@@ -121,6 +121,7 @@ func decide(d *draft, result *Result, call *keyedCall, apply operation) (changed
 
 func (s *Session) commit(ctx context.Context, d *draft) error {
 	d.derive()
+	d.remindIfNewlyAtRisk()
 	if err := d.seal(s.service.writer.stamp(), s.started); err != nil {
 		return err
 	}
