@@ -80,7 +80,7 @@ func (s site) run(words ...string) string {
 func TestBadRowsFailTheCommandAndGoodOnesGoIn(t *testing.T) {
 	s := alone(t)
 	file := fileWith(t, "user,date\n007,2024/3/14\n007,2024-03-14\n\n7,03/04/2024\n7,2199-01-01\n")
-	const report = `         6 rows
+	const report = `         6 rows, read from columns "user" and "date"
          1   added
          1   duplicate
          1   in the future

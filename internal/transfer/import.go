@@ -25,7 +25,7 @@ func (j *Job) ImportCSV(ctx context.Context, reader *sheet.Reader, file io.Reade
 	}
 	rows := reader.Counts
 	return Report{
-		total("rows", append(merged.days(rows.Good, rows.Future),
+		total("rows, read from "+reader.Columns, append(merged.days(rows.Good, rows.Future),
 			part(rows.Bad, "bad"), part(rows.Blank, "blank"), part(rows.Heading, "header or title"))...),
 		part(merged.users, "users"),
 	}, nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -58,6 +59,18 @@ func (d Dates) Parse(cell string) (calendar.Date, error) {
 		return 0, fmt.Errorf("%.60q %w", cell, err)
 	}
 	return date, nil
+}
+
+// spelledOut reports whether a cell is a date in some order, and could not be a mere number.
+func (d Dates) spelledOut(cell string) bool {
+	if !dateShape.MatchString(strings.ToLower(cell)) {
+		return false
+	}
+	return slices.ContainsFunc([]Order{"dmy", "mdy", "ymd"}, func(order Order) bool {
+		d.Order = order
+		_, err := d.Parse(cell)
+		return err == nil
+	})
 }
 
 func (d Dates) parse(cell string) (calendar.Date, error) {

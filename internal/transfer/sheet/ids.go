@@ -16,7 +16,7 @@ var (
 	// Digits among nothing but signs and the words of numbers, dates and times.
 	numberLike = regexp.MustCompile(`(?i)^(?:\PL|[etz年月日时分]|[ap]m|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)` +
 		`(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?)+$`)
-	roundedNumber = regexp.MustCompile(`^\d+(?:[.,]\d+[eE]\+?\d+|[eE]\+\d+|\.0+)$`)
+	roundedNumber = regexp.MustCompile(`^-?\d+(?:[.,]\d+[eE]\+?\d+|[eE]\+\d+|\.0+)$`)
 	missingValue  = regexp.MustCompile(`^(?:NULL|null|NaN|None|N/A|undefined|\\N|#N/A|#[A-Z/0]+[!?])$`)
 	textFormula   = regexp.MustCompile(`^="([^"]+)"$`)
 )

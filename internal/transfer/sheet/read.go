@@ -33,6 +33,8 @@ type Reader struct {
 	Problem func(where string, why error)
 
 	Counts Counts
+	// Columns names the two that were read.
+	Columns string
 }
 
 // Counts accounts for every row of a file.
@@ -66,6 +68,7 @@ func (r *Reader) Read(file io.Reader, add collate.Add) error {
 	if err != nil {
 		return err
 	}
+	r.Columns = layout.String()
 	for rows := newRows(text, layout.delimiter); ; {
 		row, err := rows.next()
 		r.Counts.Blank += row.emptyBefore

@@ -64,6 +64,8 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		"two files":        {file: "user,date\n007,2026-03-14\nuser,date\n张三,2026-03-15\n"},
 		"dated title":      {file: "Exported,2026-03-20\nid,date,user_id\n1,2026-03-14,007\n2,2026-03-15,张三\n"},
 		"title, commas":    {file: "Exported,2026-03-20\nuser;date\n007;2026-03-14\n张三;2026-03-15\n"},
+		"title as a form":  {file: "User:,admin,Date:,2026-03-20\n\nid,user_id,date,note\n1,007,2026-03-14,x\n2,张三,2026-03-15,x\n"},
+		"row stamps":       {file: "id,uid,ip,created_at,updated_at\n1700000000,007,10.1.2.3,2026-03-14 10:00,2026-03-20\n20260301,张三,,2026-03-15 10:00,2026-03-20\n"},
 		"CR, LF in a cell": {file: "user,date,note\r007,2026-03-14,\"a\nb\"\r张三,2026-03-15,c\r\n"},
 		"lines first":      {file: "note,user,date\n\"ran 5k\nfelt good\",007,2026-03-14\n\"a\nb, c\",张三,2026-03-15\n"},
 		"CR CR LF":         {file: strings.ReplaceAll(clean, "\n", "\r\r\n")},
@@ -88,6 +90,7 @@ func TestEveryRowIsCountedAndBadOnesAreNamed(t *testing.T) {
 		{"03/04/2026,a", "--date-order"},
 		{"2026-03-14,1.23E+18", "turned into a number"},
 		{`2026-03-14,"1,23457E+18"`, "turned into a number"},
+		{"2026-03-14,-1.23457E+18", "turned into a number"},
 		{"2026-03-14,42.0", "turned into a number"},
 		{""},
 		{"2026-03-14,", "user ID is missing"},
@@ -111,7 +114,7 @@ func TestEveryRowIsCountedAndBadOnesAreNamed(t *testing.T) {
 	got := read(t, Reader{}, file.String())
 	require.NoError(t, got.err)
 	assert.Equal(t, []string{"a 2026-03-14", "12e5 2026-03-31"}, got.days)
-	assert.Equal(t, Counts{Good: 2, Future: 1, Bad: 14, Blank: 3, Heading: 2}, got.Counts)
+	assert.Equal(t, Counts{Good: 2, Future: 1, Bad: 15, Blank: 3, Heading: 2}, got.Counts)
 	assert.Equal(t, len(lines), got.Rows())
 	for i, line := range lines {
 		if line[1] != "" {
@@ -154,10 +157,13 @@ func TestNoRowVanishesIntoATitleOrANote(t *testing.T) {
 
 func TestFilesThatCannotBeRead(t *testing.T) {
 	for file, want := range map[string]string{
-		"":                                  "empty",
-		"who,when\na,2026-03-14\n":          "--user-column",
-		"id,badge,date\n1,a,2026-03-14\n":   "--user-column",
-		"uid,user_id,date\n1,2,2026-03-14":  "choose one with --user-column",
+		"":                                 "empty",
+		"who,when\na,2026-03-14\n":         "--user-column",
+		"id,badge,date\n1,a,2026-03-14\n":  "--user-column",
+		"uid,user_id,date\n1,2,2026-03-14": "choose one with --user-column",
+		"uid,signed_on,created_at\n1,,2026-03-16\n2,03/04/2026,2026-03-16":                                     `("signed_on") could both be meant; choose one with --date-column`,
+		"uid,sign_day,create_time\n1,20260314,2026-03-16":                                                      "choose one with --date-column",
+		encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "user_id,date\r\n1,2026-03-14\r\n"): "--encoding",
 		"PK\x03\x04\x14\x00":                "save it as CSV",
 		"u\x00s\x00e\x00r\x00\n\x00":        "--encoding",
 		"\xd3\xc3\xbb\xa7,\xc8\xd5\xc6\xda": "--encoding",
