@@ -39,8 +39,9 @@ type Reader struct {
 
 	Counts Counts
 
-	hasFirstDay bool   // some key has the bit of its first day
-	oneOver     string // a key whose last bit is just past its last day
+	withFirstDay int // keys that have the bit of their first day
+	oneOver      int // keys whose last bit is just past their last day
+	oneOverKey   string
 }
 
 // Counts accounts for every key that begins as the pattern does, and every bit in those that are read.
@@ -72,9 +73,9 @@ func (r *Reader) Read(ctx context.Context, add collate.Add) error {
 		return fmt.Errorf("no key in the source matches %s; check --pattern, and the database number in --from", r.Pattern)
 	case counts.Keys() == counts.NotMatching:
 		return fmt.Errorf("no key in the source matches %s; one that begins alike is %.100q", r.Pattern, counts.Unmatched)
-	case r.CheckOffset && r.oneOver != "" && !r.hasFirstDay:
-		return fmt.Errorf("day 1 seems to be at offset 1: no key has offset 0 set, and %.100q ends one bit late; "+
-			"say which with --first-offset 1 or --first-offset 0", r.oneOver)
+	case r.CheckOffset && r.oneOver > r.withFirstDay:
+		return fmt.Errorf("day 1 seems to be at offset 1: more keys end one bit late (%d, such as %.100q) than have offset 0 set (%d); "+
+			"say which with --first-offset 1 or --first-offset 0", r.oneOver, r.oneOverKey, r.withFirstDay)
 	}
 	return nil
 }
@@ -171,9 +172,11 @@ func (r *Reader) take(from period, bitmap string, add collate.Add) error {
 		return nil
 	}
 	r.Counts.Read++
-	r.hasFirstDay = r.hasFirstDay || set.Has(from.first)
+	if set.Has(from.first) {
+		r.withFirstDay++
+	}
 	if last == min(from.last, r.Today)+1 {
-		r.oneOver = from.key
+		r.oneOver, r.oneOverKey = r.oneOver+1, from.key
 	}
 	future := 0
 	for start, mask := range set.Masks() {

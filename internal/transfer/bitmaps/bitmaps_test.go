@@ -106,7 +106,11 @@ func TestTextThatMatchesThePatternIsNamedAndLeftOut(t *testing.T) {
 }
 
 func TestAnUnstatedOffsetOfOneIsNoticed(t *testing.T) {
-	for _, keys := range []offsets{{"sign:1:202601": {1, 31}}, {"sign:1:202603": {13, 14}}} {
+	for _, keys := range []offsets{
+		{"sign:1:202601": {1, 31}},
+		{"sign:1:202603": {13, 14}},
+		{"sign:1:202601": {1, 31}, "sign:2:202602": {2, 28}, "sign:test:202601": {0}},
+	} {
 		_, _, err := read(t, &Reader{Client: source(t, redistest.Mini(t), keys), CheckOffset: true}, "sign:{user}:{yyyyMM}")
 		assert.ErrorContains(t, err, "--first-offset 1")
 	}
