@@ -3,6 +3,7 @@ package redisstore
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -34,7 +35,10 @@ func (s *Store) Claim(ctx context.Context, namespaces ...string) error {
 // Claimed implements store.Store.
 func (s *Store) Claimed(ctx context.Context, namespace string) (bool, error) {
 	unmarked, err := s.unmarked(ctx, []string{namespace})
-	return err == nil && len(unmarked) == 0, err
+	if err != nil || len(unmarked) == 0 {
+		return err == nil, err
+	}
+	return s.hasMeta(ctx, namespace)
 }
 
 // unmarked returns the namespaces that have yet to be claimed, unless one must be refused.
@@ -89,9 +93,9 @@ func (s *Store) refuseForeignKeys(ctx context.Context, namespaces []string) erro
 	})
 }
 
-// refuseUnlessOurs accepts keys that have a meta hash beside them: another server claimed the
-// namespace a moment ago, or kept writing after Redis had lost the marker.
-func (s *Store) refuseUnlessOurs(ctx context.Context, namespace, example string) error {
+// hasMeta finds a namespace that is ours though its marker was not seen: another server claimed it a
+// moment ago, or kept writing after Redis had lost the marker.
+func (s *Store) hasMeta(ctx context.Context, namespace string) (bool, error) {
 	var metas []*redis.IntCmd
 	err := s.pipelined(ctx, func(ctx context.Context, pipe redis.Pipeliner) {
 		metas = append(metas, pipe.Exists(ctx, s.tenantKeys(namespace).meta()))
@@ -99,13 +103,12 @@ func (s *Store) refuseUnlessOurs(ctx context.Context, namespace, example string)
 			metas = append(metas, pipe.Exists(ctx, s.partitionKeys(namespace, partition).meta()))
 		}
 	})
-	if err != nil {
+	return slices.ContainsFunc(metas, func(meta *redis.IntCmd) bool { return meta.Val() == 1 }), err
+}
+
+func (s *Store) refuseUnlessOurs(ctx context.Context, namespace, example string) error {
+	if ours, err := s.hasMeta(ctx, namespace); ours || err != nil {
 		return err
-	}
-	for _, meta := range metas {
-		if meta.Val() == 1 {
-			return nil
-		}
 	}
 	return fmt.Errorf("%w: namespace %q holds keys that Rollcall did not write, such as %.80q. "+
 		"Give the tenant another namespace, then bring them in with "+

@@ -83,6 +83,11 @@ func TestClaim(t *testing.T) {
 	require.ErrorIs(t, open(t, url+"?hashTags=true").Claim(ctx, "signin"), store.ErrRefused, "the layout differs")
 
 	require.NoError(t, s.Commit(ctx, "flushed", firstCheckIn("42")))
+	for namespace, want := range map[string]bool{"signin": true, "flushed": true, "unused": false} {
+		claimed, err := s.Claimed(ctx, namespace)
+		require.NoError(t, err)
+		require.Equal(t, want, claimed, namespace)
+	}
 	require.NoError(t, s.Claim(ctx, "flushed"), "a server kept writing after the marker was lost")
 
 	require.NoError(t, s.SetSetting(ctx, "signin", formatField, "2"))
