@@ -141,15 +141,19 @@ func (j *Job) overlookAging(ctx context.Context, batch []service.Snapshot, resul
 		return err
 	}
 	for n, i := range indexes {
-		if rec, err := decode(stored[n]); err == nil && dump.SameFacts(j.aged(&rec.Facts), j.aged(&batch[i].Record.Facts)) {
+		if rec, err := decode(stored[n]); err == nil && j.sameOnceAged(&rec.Facts, &batch[i].Record.Facts) {
 			results[i] = service.RestoreResult{Unchanged: true}
 		}
 	}
 	return nil
 }
 
-func (j *Job) aged(facts *rules.Facts) *rules.Facts {
-	aged, policy := facts.Clone(), j.Tenant.Policy
-	policy.Drop(&aged, policy.KeptFrom(policy.Change(&aged, j.Now).Today), j.Now)
-	return &aged
+// sameOnceAged drops only as far as either side has: a dormant user's summary stays where it was made.
+func (j *Job) sameOnceAged(stored, dumped *rules.Facts) bool {
+	policy, dropped := j.Tenant.Policy, max(stored.Dropped.Before, dumped.Dropped.Before)
+	aged := func(facts rules.Facts) *rules.Facts {
+		policy.Drop(&facts, min(dropped, policy.KeptFrom(policy.Change(&facts, j.Now).Today)), j.Now)
+		return &facts
+	}
+	return dump.SameFacts(aged(stored.Clone()), aged(dumped.Clone()))
 }

@@ -203,6 +203,20 @@ func TestARestoreCanBeRepeatedAfterRetention(t *testing.T) {
 	assert.Equal(t, map[string]int{"already there": 1}, target.restore(source.dump(), false))
 }
 
+func TestARestoreCanBeRepeatedMonthsAfterAPrune(t *testing.T) {
+	source, target := newFixture(t, ""), newFixture(t, "retentionMonths: 2")
+	source.importRows("a,2020-01-01\n")
+	target.restore(source.dump(), false)
+	_, err := target.Prune(t.Context())
+	require.NoError(t, err)
+	target.Now = target.Now.AddDate(0, 3, 0)
+	assert.Equal(t, map[string]int{"already there": 1}, target.restore(source.dump(), false))
+
+	target.Tenant.Policy.RetentionMonths = 0
+	_, err = target.Restore(t.Context(), strings.NewReader(source.dump()), false)
+	assert.ErrorContains(t, err, "--replace", "the dump has days that the tenant would now keep")
+}
+
 func TestProgressIsOnlyForTerminals(t *testing.T) {
 	var file, terminal strings.Builder
 	for _, status := range []*Status{NewStatus(&file, false), NewStatus(&terminal, true)} {
