@@ -64,12 +64,12 @@ func (p *program) command() *cli.Command {
 			{Name: "version", Usage: "Print the version", Action: p.printVersion},
 		},
 	}
-	explainMisuse(root)
+	p.explainMisuse(root)
 	return root
 }
 
 // explainMisuse replaces a page of help with one line, and refuses arguments that would be ignored.
-func explainMisuse(command *cli.Command) {
+func (p *program) explainMisuse(command *cli.Command) {
 	command.OnUsageError = func(_ context.Context, cmd *cli.Command, err error, _ bool) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.FullName())
 	}
@@ -81,14 +81,15 @@ func explainMisuse(command *cli.Command) {
 			case len(cmd.Commands) == 0:
 				return fmt.Errorf("%s takes only flags, such as --config FILE; see %[1]s --help", cmd.FullName())
 			case extra == "help":
-				return cli.ShowRootCommandHelp(cmd.Root())
+				// Under ctx, the library would take the new command for a child of this one.
+				return p.command().Run(context.Background(), slices.Concat(strings.Fields(cmd.FullName()), cmd.Args().Tail(), []string{"--help"}))
 			default:
 				return fmt.Errorf("unknown command %.40q; did you mean %q? See %s --help", extra, cli.SuggestCommand(cmd.Commands, extra), cmd.FullName())
 			}
 		}
 	}
 	for _, each := range command.Commands {
-		explainMisuse(each)
+		p.explainMisuse(each)
 	}
 }
 

@@ -96,6 +96,12 @@ func TestMisuseIsExplained(t *testing.T) {
 	assert.Empty(t, left, "a command that fails leaves no files")
 }
 
+func TestHelpAsAWordGivesTheCommandsOwnPage(t *testing.T) {
+	assert.Equal(t, output(t, "export", "--help"), output(t, "help", "export"))
+	assert.Equal(t, output(t, "import", "--help"), output(t, "import", "help"))
+	assert.Equal(t, output(t, "import", "csv", "--help"), output(t, "help", "import", "csv"))
+}
+
 func TestHelpHidesTheStoresPassword(t *testing.T) {
 	t.Setenv("ROLLCALL_STORE", "redis://:hush@redis.example")
 	for _, args := range [][]string{{"--help"}, {"help"}, {"serve", "--help"}} {
@@ -135,7 +141,7 @@ func TestPruneBesideAServer(t *testing.T) {
 	then := shop.At(time.Now().AddDate(-1, 0, 0).Format(time.RFC3339))
 	then.Ask(checkIn42, nil)
 	prune := []string{"prune", "--tenant", "shop", "--store", s.Store, "--config", configFile(t, shopConfig+"    retentionMonths: 2\n")}
-	assert.Regexp(t, "(?s) 1 users lost.*dry run", output(t, append(prune, "--dry-run")...))
+	assert.Regexp(t, "(?s) 1 users would lose.*dry run", output(t, append(prune, "--dry-run")...))
 	assert.EqualValues(t, 1, then.Ask(`{ month(userId: 42) { count } }`, nil)["count"])
 	assert.Contains(t, output(t, prune...), " 1 users lost")
 	assert.Contains(t, output(t, prune...), " 0 users lost")

@@ -15,5 +15,9 @@ func (j *Job) Prune(ctx context.Context) (Report, error) {
 	if swept.Skipped > 0 {
 		j.Status.Problem(fmt.Sprintf("%d users could not be read, such as", swept.Skipped), swept.Example)
 	}
-	return Report{part(swept.Edited, fmt.Sprintf("users lost the days that retentionMonths: %d does not keep", months))}, err
+	verb := "lost"
+	if j.DryRun {
+		verb = "would lose"
+	}
+	return Report{part(swept.Edited, fmt.Sprintf("users %s the days that retentionMonths: %d does not keep", verb, months))}, err
 }
