@@ -169,7 +169,9 @@ func TestAWriteThatLeavesAStreakAtRiskRemindsOnce(t *testing.T) {
 		write func(*service.Session) (*service.Result, error)
 		want  []string
 	}{
-		"makeUp": {evening, func(s *service.Session) (*service.Result, error) { return s.MakeUp(t.Context(), new("42"), second, nil) },
+		"makeUp": {evening, func(s *service.Session) (*service.Result, error) {
+			return s.MakeUp(t.Context(), new("42"), second, nil)
+		},
 			[]string{"day.made_up 2 2 03T21", "streak.at_risk 3 2 03T18", "streak.lost 2 1 03T00"}},
 		"excuse": {evening, func(s *service.Session) (*service.Result, error) { return s.Excuse(t.Context(), "42", second, second) },
 			[]string{"streak.at_risk 3 1 03T18", "streak.lost 2 1 03T00"}},
