@@ -21,21 +21,21 @@ type role struct {
 var (
 	userRole = role{"--user-column", [][]string{
 		{"userid", "uid", "用户id", "用户编号"},
-		{"memberid", "customerid", "accountid", "playerid", "会员id"},
-		{"user", "用户"},
+		{"memberid", "customerid", "accountid", "playerid", "会员id", "user", "用户"},
 		{"username", "member", "customer", "account", "player", "用户名"},
 	}}
 	dateRole = role{"--date-column", [][]string{
 		{"checkindate", "checkedinon", "signdate", "signindate", "签到日期", "打卡日期"},
 		{"date", "日期"},
-		{"checkedinat", "checkinat", "checkintime", "signtime", "signintime", "signedat", "签到时间", "打卡时间"},
+		checkInStamps,
 		{"day"},
 		rowStamps,
 	}}
-	// rowStamps say when a row was written, which need not be the day that it is about.
-	rowStamps  = []string{"timestamp", "datetime", "createdat", "createtime", "time", "时间"}
-	laterStamp = regexp.MustCompile(`^(?:last)?(?:update|modif|delete|更新|修改)`)
-	dayName    = regexp.MustCompile(`(?:date|day|日期)$`)
+	// Stamps say when a row was written. For a make-up, that is not the day that it is about.
+	checkInStamps = []string{"checkedinat", "checkinat", "checkintime", "signtime", "signintime", "signedat", "签到时间", "打卡时间"}
+	rowStamps     = []string{"timestamp", "datetime", "createdat", "createtime", "time", "时间"}
+	laterStamp    = regexp.MustCompile(`^(?:last)?(?:update|modif|delete|check(?:ed)?out|更新|修改)`)
+	timeName      = regexp.MustCompile(`date|day|ymd|time|日期|时间|(?:ts|at|on)$`)
 )
 
 // fold drops what differs between spellings of one header: case, width, spaces and punctuation.
@@ -92,16 +92,22 @@ func (r *Reader) columnsOf(row *row) (users, dates []int, isHeader bool) {
 	return users, dates, row.width() >= 2 && users != nil && dates != nil
 }
 
-// rivalDates returns the columns that could hold the day, when the one that was found is only a row's stamp.
+// rivalDates returns the other columns that could hold the day, when the one that was found is only a timestamp.
 func (r *Reader) rivalDates(header *row, below []row, found *layout) (columns []int) {
-	if r.DateColumn != "" || !slices.Contains(rowStamps, fold(found.dateName)) {
+	if r.DateColumn != "" || !slices.Contains(slices.Concat(checkInStamps, rowStamps), fold(found.dateName)) {
 		return nil
 	}
 	for column, cell := range header.cells {
-		if column == found.user || column == found.date || laterStamp.MatchString(fold(cell)) {
+		name := fold(cell)
+		if column == found.user || column == found.date || laterStamp.MatchString(name) || slices.Contains(rowStamps, name) {
 			continue
 		}
-		if dayName.MatchString(fold(cell)) || slices.ContainsFunc(below, func(each row) bool { return r.Dates.spelledOut(each.cell(column)) }) {
+		holdsDate := func(each row) bool {
+			value := each.cell(column)
+			_, notNumber := strconv.ParseFloat(value, 64) // an ID or an amount can pass for 20260314 or a Unix time
+			return (notNumber != nil || timeName.MatchString(name)) && r.Dates.couldBe(value)
+		}
+		if slices.ContainsFunc(below, holdsDate) {
 			columns = append(columns, column)
 		}
 	}

@@ -41,9 +41,11 @@ var (
 	dateShape = regexp.MustCompile(`^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?` +
 		`(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?[-/.,年년 ]+(\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/.,月월 ]+(\d{1,4})[.日号일]?(.*)$`)
 	compactShape = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(|\d{6}|[t ].*)$`)
-	unixShape    = regexp.MustCompile(`^(\d{10})(?:\d{3}|\.\d+)?$`)
-	serialShape  = regexp.MustCompile(`^\d{5}(?:[.,]\d+)?$`)
-	timeShape    = regexp.MustCompile(`^[t, ]*(上午|下午)? ?(\d\d?):?(\d\d)(?::?(\d\d)(?:[.,]\d+)?)? ?([ap]m)? ?` +
+	unixShape    = regexp.MustCompile(`^(\d{10})(?:\d{3}|\d{6}|\.\d+)?$`)
+	// A weekday, or a zone's name after its offset.
+	aside       = regexp.MustCompile(` ?(?:星期.|\([月火水木金土日]\))|([-+]\d{4}) \([^)]*\)$`)
+	serialShape = regexp.MustCompile(`^\d{5}(?:[.,]\d+)?$`)
+	timeShape   = regexp.MustCompile(`^[t, ]*(上午|下午)? ?(\d\d?)[:.时]?(\d\d)分?(?:[:.]?(\d\d)(?:[.,]\d+)?秒?)? ?(?:([ap])\.? ?m\.?)? ?` +
 		`(z|utc|gmt)?(?:([-+])(\d\d?)(?::?(\d\d))?(?: [a-z]{3,5})?)?$`)
 
 	errNotDate = errors.New("is not a date such as 2026-03-14, or a timestamp such as 2026-03-14T08:30:00+01:00")
@@ -61,11 +63,8 @@ func (d Dates) Parse(cell string) (calendar.Date, error) {
 	return date, nil
 }
 
-// spelledOut reports whether a cell is a date in some order, and could not be a mere number.
-func (d Dates) spelledOut(cell string) bool {
-	if !dateShape.MatchString(strings.ToLower(cell)) {
-		return false
-	}
+// couldBe reports whether a cell is a date in some order.
+func (d Dates) couldBe(cell string) bool {
 	return slices.ContainsFunc([]Order{"dmy", "mdy", "ymd"}, func(order Order) bool {
 		d.Order = order
 		_, err := d.Parse(cell)
@@ -80,6 +79,9 @@ func (d Dates) parse(cell string) (calendar.Date, error) {
 		}
 	}
 	text := strings.Join(strings.Fields(strings.ToLower(width.Fold.String(cell))), " ")
+	if strings.ContainsAny(text, "星(") {
+		text = aside.ReplaceAllString(text, "$1")
+	}
 	parts := dateShape.FindStringSubmatch(text)
 	if parts == nil {
 		parts = compactShape.FindStringSubmatch(text)
@@ -169,9 +171,9 @@ func (d Dates) at(date calendar.Date, clock string) (calendar.Date, error) {
 		return 0, errNotDate
 	}
 	switch half {
-	case "am", "上午":
+	case "a", "上午":
 		hour %= 12
-	case "pm", "下午":
+	case "p", "下午":
 		hour = hour%12 + 12
 	}
 	zone := d.Zone

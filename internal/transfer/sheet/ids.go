@@ -16,21 +16,22 @@ var (
 	// Digits among nothing but signs and the words of numbers, dates and times.
 	numberLike = regexp.MustCompile(`(?i)^(?:\PL|[etz年月日时分]|[ap]m|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)` +
 		`(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?)+$`)
-	roundedNumber = regexp.MustCompile(`^-?\d+(?:[.,]\d+[eE]\+?\d+|[eE]\+\d+|\.0+)$`)
-	missingValue  = regexp.MustCompile(`^(?:NULL|null|NaN|None|N/A|undefined|\\N|#N/A|#[A-Z/0]+[!?])$`)
-	textFormula   = regexp.MustCompile(`^="([^"]+)"$`)
+	roundedNumber = regexp.MustCompile(`^-?\d+(?:[.,]\d+[eE]\+?\d+|[eE]\+\d+|[.,]0+|(?:,\d{3})+)$`)
+	missingValue  = regexp.MustCompile(`^(?:NULL|null|NaN|nan|None|N/?A|<NA>|\(null\)|\[NULL\]|undefined|\\N|#N/[AD]|#NV|#[A-Z/0]+[!?])$`)
+	// How Excel and mongoexport mark a value's type.
+	wrapped = regexp.MustCompile(`^(?:="([^"]+)"|ObjectId\(([0-9a-f]{24})\))$`)
 )
 
 // fragile reports whether a spreadsheet, or readID, would take an ID for something other than text.
-// Apostrophes in front make no difference, so that adding one can always be undone.
-func fragile(id string) bool {
-	id = strings.TrimLeft(id, "'")
+// A fragile ID stays so under more apostrophes, so that adding one can always be undone.
+func fragile(marked string) bool {
+	id := strings.TrimLeft(marked, "'")
 	first, _ := utf8.DecodeRuneInString(id)
 	if !unicode.IsLetter(first) && !unicode.IsDigit(first) {
 		return true
 	}
 	if strings.ContainsFunc(id, unicode.IsDigit) {
-		return !shortInteger.MatchString(id) && numberLike.MatchString(id)
+		return (id != marked || !shortInteger.MatchString(id)) && (numberLike.MatchString(id) || wrapped.MatchString(id))
 	}
 	return missingValue.MatchString(id) || strings.EqualFold(id, "true") || strings.EqualFold(id, "false")
 }
@@ -49,17 +50,18 @@ func writeID(id string) string {
 
 // readID returns the ID in a cell. It undoes writeID, and refuses what is only the remains of an ID.
 func readID(cell string) (string, error) {
+	cell = strings.Trim(cell, "\t") // by which some exports keep a long number as text
 	switch {
 	case cell == "":
 		return "", errNoUser
 	case cell[0] == '\'' && len(cell) > 1 && fragile(cell):
 		cell = cell[1:]
-	case cell[0] == '=':
-		cell = textFormula.ReplaceAllString(cell, "$1")
+	case cell[0] == '=' || cell[0] == 'O':
+		cell = wrapped.ReplaceAllString(cell, "$1$2")
 	case strings.ContainsAny(cell, ".,+") && roundedNumber.MatchString(cell):
 		return "", fmt.Errorf("the user ID %.40q has been turned into a number, which can lose digits; "+
 			"export the column as text (if this really is the ID, write '%.40[1]s)", cell)
-	case strings.ContainsAny(cell[:1], `Nnu\#`) && missingValue.MatchString(cell):
+	case strings.ContainsAny(cell[:1], `Nnu\#<([`) && missingValue.MatchString(cell):
 		return "", fmt.Errorf("%w: %s stands for a missing value (if this really is the ID, write '%[2]s)", errNoUser, cell)
 	}
 	return cell, userid.Check(cell)

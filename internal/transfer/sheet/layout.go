@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ const (
 type layout struct {
 	delimiter          rune
 	user, date         int
-	columns            int // 0 if there is no header
+	columns            int // 0 if it is not known
 	headerLine         int
 	userName, dateName string
 }
@@ -35,12 +36,32 @@ func (l *layout) String() string {
 	return fmt.Sprintf("columns %.40q and %.40q", l.userName, l.dateName)
 }
 
-// isHeading reports whether a row is the header, lies above it, or repeats it, as in joined files.
+// tableFrame matches the rules and the row count that psql and mysql print around a table.
+var tableFrame = regexp.MustCompile(`^\s*(?:[-+]{3,}|\(\d+ rows?\))\s*$`)
+
+// isHeading reports whether a row is the header, lies above it, frames the table, or repeats the
+// header, as in joined files.
 func (l *layout) isHeading(row *row) bool {
-	return row.first <= l.headerLine || row.width() <= l.columns && row.cell(l.date) == l.dateName && row.cell(l.user) == l.userName
+	return row.first <= l.headerLine || len(row.cells) == 1 && tableFrame.Match(row.text) ||
+		row.width() <= l.columns && row.cell(l.date) == l.dateName && row.cell(l.user) == l.userName
 }
 
-// findLayout takes the delimiter under which the header comes soonest. Only a file with no header
+// candidate is the layout under one delimiter.
+type candidate struct {
+	layout
+	line     int // that shows it
+	hasDates bool
+	err      error
+}
+
+func (c *candidate) beats(other *candidate) bool {
+	if c.hasDates != other.hasDates {
+		return c.hasDates
+	}
+	return c.line < other.line
+}
+
+// findLayout takes the delimiter under which the header fits best. Only a file with no header
 // is read as two bare columns, since a title such as "Exported,2026-12-31" looks like them.
 func (r *Reader) findLayout(head []byte) (layout, error) {
 	firstLine, _, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
@@ -53,61 +74,61 @@ func (r *Reader) findLayout(head []byte) (layout, error) {
 		return layout{}, errEncoding
 	}
 	const delimiters = ",;\t|"
-	var best layout
-	var bestErr error
-	bestLine := 0
+	var best *candidate
 	for _, delimiter := range delimiters {
-		if found, line, err := r.layoutWith(head, delimiter); line > 0 && (bestLine == 0 || line < bestLine) {
-			best, bestLine, bestErr = found, line, err
+		if found := r.layoutWith(head, delimiter); found != nil && (best == nil || found.beats(best)) {
+			best = found
 		}
 	}
-	if bestLine > 0 {
-		return best, bestErr
+	if best != nil {
+		return best.layout, best.err
 	}
 	for _, delimiter := range delimiters {
-		if r.UserColumn == "" && r.DateColumn == "" && beginsWithBareRow(head, delimiter) {
-			return layout{delimiter: delimiter, date: 1}, nil
+		if r.UserColumn == "" && r.DateColumn == "" && r.beginsWithBareRow(head, delimiter) {
+			return layout{delimiter: delimiter, date: 1, columns: 2}, nil
 		}
 	}
 	if bytes.ContainsRune(firstLine, utf8.RuneError) {
-		return best, errEncoding
+		return layout{}, errEncoding
 	}
-	return best, fmt.Errorf("found no header with the columns %q and %q in a file that begins %.100q; "+
+	return layout{}, fmt.Errorf("found no header with the columns %q and %q in a file that begins %.100q; "+
 		"give their names, or their numbers from 1, with --user-column and --date-column",
 		cmp.Or(r.UserColumn, "user_id"), cmp.Or(r.DateColumn, "date"), bytes.TrimSpace(firstLine))
 }
 
-func beginsWithBareRow(head []byte, delimiter rune) bool {
+func (r *Reader) beginsWithBareRow(head []byte, delimiter rune) bool {
 	for rows := newRows(bytes.NewReader(head), delimiter); ; {
 		if row, err := rows.next(); err != nil || row.width() > 0 {
-			return err == nil && row.width() == 2 && dateShape.MatchString(row.cell(1))
+			return err == nil && row.width() == 2 && (dateShape.MatchString(row.cell(1)) || r.Dates.couldBe(row.cell(1)))
 		}
 	}
 }
 
-// layoutWith returns the line that shows the layout, or 0.
-func (r *Reader) layoutWith(head []byte, delimiter rune) (layout, int, error) {
+// layoutWith returns nil if no row shows a layout.
+func (r *Reader) layoutWith(head []byte, delimiter rune) *candidate {
 	_, userErr := strconv.Atoi(r.UserColumn)
 	_, dateErr := strconv.Atoi(r.DateColumn)
 	named, top := userErr != nil || dateErr != nil, firstRows(head, delimiter)
 	for i := range top {
-		row, below := &top[i], top[i+1:]
-		users, dates, isHeader := r.columnsOf(row)
+		header, below := &top[i], top[i+1:]
+		users, dates, isHeader := r.columnsOf(header)
 		if !isHeader || named && r.headerComesFirst(below, dates[0]) {
 			continue
 		}
-		found := layout{delimiter: delimiter, user: users[0], date: dates[0]}
-		if named || isLabel(row.cell(found.date)) {
-			found.columns, found.headerLine = len(row.cells), row.first
-			found.userName, found.dateName = row.cell(found.user), row.cell(found.date)
+		found := &candidate{layout: layout{delimiter: delimiter, user: users[0], date: dates[0]}, line: header.first}
+		found.hasDates = slices.ContainsFunc(top[i:], func(each row) bool { return r.Dates.couldBe(each.cell(found.date)) })
+		if named || isLabel(header.cell(found.date)) {
+			found.columns, found.headerLine = len(header.cells), header.first
+			found.userName, found.dateName = header.cell(found.user), header.cell(found.date)
 		}
+		dates = append(dates, r.rivalDates(header, below, &found.layout)...)
+		found.err = errors.Join(userRole.unique(header, users), dateRole.unique(header, dates))
 		if found.user == found.date {
-			return found, row.first, errors.New("--user-column and --date-column name the same column")
+			found.err = errors.New("--user-column and --date-column name the same column")
 		}
-		dates = append(dates, r.rivalDates(row, below, &found)...)
-		return found, row.first, errors.Join(userRole.unique(row, users), dateRole.unique(row, dates))
+		return found
 	}
-	return layout{}, 0, nil
+	return nil
 }
 
 func firstRows(head []byte, delimiter rune) (top []row) {

@@ -40,7 +40,7 @@ type Reader struct {
 // Counts accounts for every row of a file.
 type Counts struct {
 	Good, Future, Bad, Blank int
-	// Heading is the header, its repeats, and the rows above it.
+	// Heading is the header, its repeats, the rows above it and the table's frame.
 	Heading int
 }
 
@@ -146,7 +146,7 @@ func (r *Reader) parse(row *row, layout *layout) (string, calendar.Date, error) 
 		return "", 0, errEncoding
 	}
 	if width := row.width(); layout.columns > 0 && width > layout.columns {
-		return "", 0, fmt.Errorf("it has %d cells and the header has %d; a cell that holds %q needs quotes", width, layout.columns, layout.delimiter)
+		return "", 0, fmt.Errorf("it has %d cells and the table has %d columns; a cell that holds %q needs quotes", width, layout.columns, layout.delimiter)
 	}
 	user, err := readID(row.cell(layout.user))
 	if err != nil {

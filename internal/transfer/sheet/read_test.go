@@ -66,6 +66,13 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		"title, commas":    {file: "Exported,2026-03-20\nuser;date\n007;2026-03-14\n张三;2026-03-15\n"},
 		"title as a form":  {file: "User:,admin,Date:,2026-03-20\n\nid,user_id,date,note\n1,007,2026-03-14,x\n2,张三,2026-03-15,x\n"},
 		"row stamps":       {file: "id,uid,ip,created_at,updated_at\n1700000000,007,10.1.2.3,2026-03-14 10:00,2026-03-20\n20260301,张三,,2026-03-15 10:00,2026-03-20\n"},
+		"no header, names": {file: "007,14 Mar 2026\n张三,20260315\n"},
+		"psql":             {file: " user_id |    date\n---------+------------\n 007     | 2026-03-14\n 张三    | 2026-03-15\n(2 rows)\n"},
+		"mysql -t":         {file: "+------+-----+\n| uid | day |\n+------+-----+\n| 007 | 2026-03-14 |\n| 张三 | 2026-03-15 |\n+------+-----+\n"},
+		"tab keeps text":   {file: "user,date\n\"007\t\",2026-03-14\n张三,2026-03-15\n"},
+		"visit":            {file: "day,uid,checked_in_at,checked_out_at,created_at\n1,007,2026-03-14,2026-03-20,2026-03-20\n2,张三,2026-03-15,2026-03-20,2026-03-20\n"},
+		"numbered, comma":  {"Kunde;Datum;Notiz, frei\n007;14.03.2026;a\n张三;15.03.2026;1,5\n", Reader{UserColumn: "1", DateColumn: "2"}},
+		"form, semicolons": {file: "User:,admin,Date:,March\nuser;date\n007;2026-03-14\n张三;2026-03-15\n"},
 		"CR, LF in a cell": {file: "user,date,note\r007,2026-03-14,\"a\nb\"\r张三,2026-03-15,c\r\n"},
 		"lines first":      {file: "note,user,date\n\"ran 5k\nfelt good\",007,2026-03-14\n\"a\nb, c\",张三,2026-03-15\n"},
 		"CR CR LF":         {file: strings.ReplaceAll(clean, "\n", "\r\r\n")},
@@ -164,6 +171,10 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		"uid,signed_on,created_at\n1,,2026-03-16\n2,03/04/2026,2026-03-16":                                     `("signed_on") could both be meant; choose one with --date-column`,
 		"uid,sign_day,create_time\n1,20260314,2026-03-16":                                                      "choose one with --date-column",
 		encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "user_id,date\r\n1,2026-03-14\r\n"): "--encoding",
+		"uid,ymd,create_time\n1,20260310,2026-03-14 09:00":                                                     "choose one with --date-column",
+		"uid,checkin_ts,created_at\n1,1773133200,2026-03-14 09:00":                                             "choose one with --date-column",
+		"uid,sign_day,sign_time\n1,2026-03-10,2026-03-14 09:00":                                                "choose one with --date-column",
+		"account_id,user,date\n1,alice,2026-03-14":                                                             "choose one with --user-column",
 		"PK\x03\x04\x14\x00":                "save it as CSV",
 		"u\x00s\x00e\x00r\x00\n\x00":        "--encoding",
 		"\xd3\xc3\xbb\xa7,\xc8\xd5\xc6\xda": "--encoding",
@@ -174,12 +185,33 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 	}
 }
 
+func TestIDsAsToolsLeaveThem(t *testing.T) {
+	for cell, want := range map[string]string{
+		"ObjectId(507f1f77bcf86cd799439011)": "507f1f77bcf86cd799439011", "'42": "42", "'13800138000": "13800138000", "1,2": "1,2",
+	} {
+		id, err := readID(cell)
+		require.NoError(t, err)
+		assert.Equal(t, want, id)
+	}
+	for _, cell := range []string{"42,0", "1,234", "NA", "nan", "<NA>", "(null)", "[NULL]", "#NV", "#N/D"} {
+		_, err := readID(cell)
+		assert.ErrorContains(t, err, "if this really is the ID", cell)
+		assert.Contains(t, writeID(cell), "'"+cell)
+	}
+}
+
+func TestAFileWithoutAHeaderLosesNoCell(t *testing.T) {
+	got := read(t, Reader{}, "a,2026-03-14\nb,2026-03-14,2026-03-15\n")
+	assert.Equal(t, Counts{Good: 1, Bad: 1}, got.Counts)
+}
+
 var fields = map[string]string{
 	"42": "42", "alice": "alice", "张三": "张三", "u1": "u1", "3f2a-77": "3f2a-77", "o'brien": "o'brien", "'abc": "'abc",
 	"007": "'007", "1234567890123456789": "'1234567890123456789", "1e5": "'1e5", "1.23E+18": "'1.23E+18", "3-4": "'3-4",
 	"SEPT2": "'SEPT2", "3月4日": "'3月4日", "true": "'true", "NULL": "'NULL", "None": "'None", "１２": "'１２", "'007": "''007", "'": "''",
 	"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "＝1": "'＝1", `="x"`: `"'=""x"""`,
 	" =1": `"' =1"`, "a;=1+1": `"a;=1+1"`, "a,b": `"a,b"`, "a ": `"a "`, "date": "date",
+	"'42": "''42", "ObjectId(507f1f77bcf86cd799439011)": "'ObjectId(507f1f77bcf86cd799439011)",
 }
 
 func TestExportedIDsStayText(t *testing.T) {
