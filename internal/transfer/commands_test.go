@@ -185,7 +185,7 @@ func TestImportRedisOnlyReadsItsSource(t *testing.T) {
 	}
 
 	assert.Equal(t, `         2 keys
-         1   read
+         1   read, such as "sign:007:202402" for the user "007"
          1   not matching the pattern, such as "sign:007:total"
          3 bits
          2   added

@@ -52,9 +52,12 @@ func (j *Job) ImportRedis(ctx context.Context, reader *bitmaps.Reader, all []*te
 	if err != nil {
 		return nil, err
 	}
-	keys := reader.Counts
+	keys, read := reader.Counts, "read"
+	if example := reader.Example; example.Key != "" {
+		read += fmt.Sprintf(", such as %.100q for the user %.100q", example.Key, example.User)
+	}
 	return Report{
-		total("keys", part(keys.Read, "read"), part(keys.Empty, "empty"),
+		total("keys", part(keys.Read, read), part(keys.Empty, "empty"),
 			part(keys.NotMatching, fmt.Sprintf("not matching the pattern, such as %.100q", keys.Unmatched)),
 			part(keys.WrongType, "of the wrong type"), part(keys.Bad, "with a bad user ID or date")),
 		total("bits", append(merged.days(keys.Days, keys.Future), part(keys.Stray, "stray, outside their key's month or year"))...),

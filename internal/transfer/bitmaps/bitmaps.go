@@ -21,6 +21,8 @@ const (
 	scanCount = 2000
 	// headBytes is how much of a value is fetched. A year fits in it.
 	headBytes = 48
+	// tellingKeys is so many that, by chance, one would have a check-in on its first day.
+	tellingKeys = 50
 )
 
 // Reader reads one source once.
@@ -38,11 +40,16 @@ type Reader struct {
 	Problem func(where string, why error)
 
 	Counts Counts
+	// Example shows how the pattern was read: by a user ID that looks like more than one, if there is any.
+	Example Example
 
 	withFirstDay int // keys that have the bit of their first day
 	oneOver      int // keys whose last bit is just past their last day
 	oneOverKey   string
 }
+
+// Example is a key, and the user that it was read for.
+type Example struct{ Key, User string }
 
 // Counts accounts for every key that begins as the pattern does, and every bit in those that are read.
 type Counts struct {
@@ -76,6 +83,8 @@ func (r *Reader) Read(ctx context.Context, add collate.Add) error {
 	case r.CheckOffset && r.oneOver > r.withFirstDay:
 		return fmt.Errorf("day 1 seems to be at offset 1: more keys end one bit late (%d, such as %.100q) than have offset 0 set (%d); "+
 			"say which with --first-offset 1 or --first-offset 0", r.oneOver, r.oneOverKey, r.withFirstDay)
+	case r.CheckOffset && r.withFirstDay == 0 && counts.Read >= tellingKeys:
+		return fmt.Errorf("day 1 may be at offset 1: none of %d keys has offset 0 set; say which with --first-offset 1 or --first-offset 0", counts.Read)
 	}
 	return nil
 }
@@ -172,6 +181,9 @@ func (r *Reader) take(from period, bitmap string, add collate.Add) error {
 		return nil
 	}
 	r.Counts.Read++
+	if r.Example.Key == "" || strings.ContainsAny(from.user, ":{") {
+		r.Example = Example{from.key, from.user}
+	}
 	if set.Has(from.first) {
 		r.withFirstDay++
 	}

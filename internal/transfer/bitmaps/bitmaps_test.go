@@ -106,13 +106,27 @@ func TestTextThatMatchesThePatternIsNamedAndLeftOut(t *testing.T) {
 }
 
 func TestAnUnstatedOffsetOfOneIsNoticed(t *testing.T) {
+	midMonth := offsets{}
+	for user := range 50 {
+		midMonth[fmt.Sprintf("sign:%d:202602", user)] = []int64{1, 2, 20}
+	}
 	for _, keys := range []offsets{
+		midMonth,
 		{"sign:1:202601": {1, 31}},
 		{"sign:1:202603": {13, 14}},
 		{"sign:1:202601": {1, 31}, "sign:2:202602": {2, 28}, "sign:test:202601": {0}},
 	} {
 		_, _, err := read(t, &Reader{Client: source(t, redistest.Mini(t), keys), CheckOffset: true}, "sign:{user}:{yyyyMM}")
 		assert.ErrorContains(t, err, "--first-offset 1")
+	}
+}
+
+func TestTheExampleShowsAUserThatThePatternMayHaveMisread(t *testing.T) {
+	for odd, user := range map[string]string{"sign:{5}:202601": "{5}", "sign:makeup:5:202601": "makeup:5"} {
+		reader := &Reader{Client: source(t, redistest.Mini(t), offsets{"sign:1:202601": {0}, odd: {0}, "sign:~:202601": {0}})}
+		_, _, err := read(t, reader, "sign:{user}:{yyyyMM}")
+		require.NoError(t, err)
+		assert.Equal(t, Example{odd, user}, reader.Example)
 	}
 }
 
