@@ -2,32 +2,13 @@ package jobs
 
 import (
 	"context"
-	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"rollcall/internal/service"
 	"rollcall/tenants"
 )
 
-const (
-	// indexedSetting holds the fingerprint that the last whole Reindex ran under, "@", and when.
-	indexedSetting = "indexed"
-	// rollout is how long after a Reindex other servers may still write under the old config.
-	// A server that starts within it runs another.
-	rollout        = 10 * time.Minute
-	retentionEvery = time.Hour
-)
-
-// fingerprint sums up what rankings and timers depend on. It is "" for a tenant that has neither.
-func fingerprint(tenant *tenants.Tenant) string {
-	timers := len(tenant.Webhooks) > 0
-	if !timers && !tenant.Policy.Features.Leaderboard {
-		return ""
-	}
-	return fmt.Sprint(tenant.RulesDigest, " ", timers, " ", tenant.AtRiskBefore)
-}
+const retentionEvery = time.Hour
 
 func sweepsAlike(a, b *tenants.Tenant) bool {
 	return fingerprint(a) == fingerprint(b) && a.RulesDigest == b.RulesDigest &&
@@ -37,48 +18,18 @@ func sweepsAlike(a, b *tenants.Tenant) bool {
 // maintain re-ranks after a change of rules, and applies retention.
 func (w *worker) maintain() {
 	problems := trouble{log: w.log, task: "upkeep"}
-	served := fingerprint(w.config.Load().Tenant)
-	checked, changed := false, false
+	rankings := reindexer{worker: w, indexed: fingerprint(w.config.Load().Tenant)}
 	for w.ctx.Err() == nil {
 		config := w.config.Load()
-		if now := fingerprint(config.Tenant); now != served {
-			served, checked, changed = now, false, true
-		}
-		var err error
-		if !checked {
-			if err = w.reindex(config, changed); err == nil {
-				checked, changed = true, false
-			}
-		}
+		wait, err := rankings.step(config)
 		if err == nil {
 			err = w.applyRetention(config)
 		}
-		wait := retentionEvery
 		if problems.note(config.ctx, err); err != nil {
 			wait = 5 * storePoll
 		}
 		sleep(w.ctx, wait, w.reloaded)
 	}
-}
-
-func (w *worker) reindex(config *config, changed bool) error {
-	st, wanted := w.svc.Store(), fingerprint(config.Tenant)
-	marker, err := st.Setting(config.ctx, config.Namespace, indexedSetting)
-	if err != nil {
-		return err
-	}
-	indexed, when, _ := strings.Cut(marker, "@")
-	seconds, _ := strconv.ParseInt(when, 10, 64) // 0 if there has been none
-	if indexed == wanted && !changed && time.Since(time.Unix(seconds, 0)) > rollout {
-		return nil
-	}
-	if err := st.SetSetting(config.ctx, config.Namespace, indexedSetting, "unfinished"); err != nil {
-		return err
-	}
-	if err := w.sweep(config, "rankings and timers are up to date", w.svc.Reindex); err != nil {
-		return err
-	}
-	return st.SetSetting(config.ctx, config.Namespace, indexedSetting, fmt.Sprint(wanted, "@", time.Now().Unix()))
 }
 
 func (w *worker) applyRetention(config *config) error {
