@@ -51,7 +51,7 @@ func (d *draft) advanceTimer(next *rules.View) {
 	}
 	now := d.now.Unix()
 	if d.old.Announced != 0 {
-		d.announce(d.tenant.Policy.LastView(&d.old.Facts))
+		d.announce(d.tenant.Policy.LastView(&d.old.Facts), next)
 	}
 	d.next.Announced, d.next.Due = now, 0
 	if d.resumeAt > 0 {
@@ -66,14 +66,17 @@ func (d *draft) advanceTimer(next *rules.View) {
 	}
 }
 
-func (d *draft) announce(old *rules.View) {
+func (d *draft) announce(old, next *rules.View) {
 	for each := range timeline(old, d.tenant.AtRiskBefore) {
-		// Of what an edit of the config has moved into the past, only a reminder is still of use.
-		wanted := d.old.Due != 0 && d.old.Due <= d.now.Unix()
-		if each.kind == events.StreakAtRisk {
-			wanted = each.expires.After(d.now)
+		if each.at.Unix() <= d.old.Announced || each.at.After(d.now) {
+			continue
 		}
-		if wanted && each.at.Unix() > d.old.Announced && !each.at.After(d.now) {
+		// What lies before the timer was put there by an edit of the config. Only a reminder is still of use.
+		wanted := d.old.Due != 0 && each.at.Unix() >= d.old.Due
+		if each.kind == events.StreakAtRisk {
+			wanted = each.date == d.dueReminder(next).date
+		}
+		if wanted {
 			d.emitMoment(each, old.Tally)
 		}
 	}

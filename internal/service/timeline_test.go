@@ -162,6 +162,29 @@ func TestAChangeOfRuleAnnouncesNothingToUsersWhoLapsedLongAgo(t *testing.T) {
 	}
 }
 
+func TestAChangeOfRuleThatKeepsTheNextTimerAnnouncesNothingOfThePast(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		st := servicetest.Store(t, "")
+		w := servicetest.New(t, st, listening+"rules: {restDays: [{weekdays: [sunday]}]}")
+		w.Daily("42", time.Time{}, 1)
+		time.Sleep(55 * time.Hour)
+		w = servicetest.New(t, st, listening+"rules: {freezes: {initial: 1, max: 1}}")
+		_, err := w.Reindex(t.Context(), w.Tenant)
+		require.NoError(t, err)
+		time.Sleep(12 * time.Hour)
+		_, err = w.FireTimers(t.Context(), w.Tenant)
+		require.NoError(t, err)
+		require.Equal(t, []string{"day.checked_in 1 1 01T00", "streak.at_risk 3 1 03T18"}, drain(t, w))
+	})
+}
+
+func TestTheCheckInThatSavesAStreakSendsNoReminder(t *testing.T) {
+	w := servicetest.New(t, servicetest.Store(t, ""), listening+"rules: {}")
+	w.Daily("42", june, 1)
+	w.Daily("42", june.Add(33*time.Hour), 1)
+	require.Equal(t, []string{"day.checked_in 1 1 01T12", "day.checked_in 2 2 02T21"}, drain(t, w))
+}
+
 func TestAWriteThatLeavesAStreakAtRiskRemindsOnce(t *testing.T) {
 	second, evening := calendar.NewDate(2026, time.June, 2), june.Add(57*time.Hour)
 	for name, each := range map[string]struct {

@@ -19,7 +19,12 @@ func (j *Job) Export(ctx context.Context, out io.Writer) (Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	users, err := j.eachUser(ctx, writer.User, writer.Unreadable)
+	users, err := j.eachUser(ctx, func(id string, rec *record.Record) error {
+		if rec.Due == 0 {
+			rec.Announced = 0 // nothing is owed, though rules changed since may put events after it
+		}
+		return writer.User(id, rec)
+	}, writer.Unreadable)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -215,6 +216,24 @@ func TestARestoreCanBeRepeatedMonthsAfterAPrune(t *testing.T) {
 	target.Tenant.Policy.RetentionMonths = 0
 	_, err = target.Restore(t.Context(), strings.NewReader(source.dump()), false)
 	assert.ErrorContains(t, err, "--replace", "the dump has days that the tenant would now keep")
+}
+
+func TestARestoreAnnouncesNothingToUsersWhoLapsedBeforeAChangeOfRule(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const webhook = `webhooks: [{url: "http://127.0.0.1:1/", secret: whsec_MDEyMzQ1Njc4OTAxMjM0NTY3ODkwMTIz}], `
+		source, target := newFixture(t, webhook), newFixture(t, webhook+"rules: {freezes: {initial: 2, max: 2}}")
+		fire := func(f *fixture) (events int) {
+			_, err := f.Service.FireTimers(t.Context(), f.Tenant)
+			require.NoError(t, err)
+			return strings.Count(f.dump(), `{"delivery"`)
+		}
+		source.importRows("a,2000-01-01\n")
+		time.Sleep(49 * time.Hour)
+		require.Equal(t, 1, fire(source), "streak.lost")
+		time.Sleep(200 * 24 * time.Hour)
+		target.restore(source.dump(), false)
+		assert.Equal(t, 1, fire(target))
+	})
 }
 
 func TestProgressIsOnlyForTerminals(t *testing.T) {
