@@ -45,6 +45,15 @@ test("it works as clicked, and every example runs", async (t) => {
   assert.equal(await page.evaluate(() => localStorage.length), 0);
 });
 
+test("on a phone, the result is below the editor and wide enough to read", async (t) => {
+  const { page } = await pageFor(t, browser, { viewport: { width: 360, height: 740 } });
+  await page.goto(`${address(hosting)}#key=${keyOf("shop")}`);
+  await run(page, "Widget");
+  await shows(result(page), '"streak"');
+  const { width, height } = await result(page).boundingBox();
+  assert.ok(width > 250 && height > 250, `it is ${width} by ${height}`);
+});
+
 test("it asks for a credential, and fills in a token's own user", async (t) => {
   const { page } = await pageFor(t, browser);
   await page.goto(address(hosting));

@@ -37,6 +37,12 @@ test("clicking today checks in, and every panel follows", async (t) => {
   await shows(notice(page), "Already checked in today.");
 });
 
+test("a rest day offers today's check-in too", async (t) => {
+  const page = await consoleFor(t, "sunny", { now: "2030-04-07T15:00:00Z" });
+  await button(page, /April 7, 2030: Rest day. Check in$/).click();
+  await button(page, /April 7, 2030: Checked in.$/).waitFor();
+});
+
 test("clicking a missed day makes it up, or says why not", async (t) => {
   const page = await consoleFor(t, "ben");
   await button(page, /March 13, 2030: Missed. Make up$/).click();

@@ -67,6 +67,7 @@ export function leaderboardPanel(session) {
       entries.length > 0
         ? table("table ranking", ["Rank", "User", "Days"], entries.map((entry) => row(session, entry)))
         : placeholder("ring", "Nobody is ranked yet."),
+      session.tenant.sandbox && h("p", { class: "muted" }, "Rankings count every stored day, even one ahead of the clock."),
       (back || onward) && h("div", { class: "row spread" }, pageButton("Previous", back), pageButton("Next", onward)),
     ];
   }

@@ -19,7 +19,7 @@ function statusIcon(status) {
 function dayButton(day, isToday, act) {
   // A missed day can be clicked even when canMakeUp is false: the server then says why not.
   const clickable = isToday || day.status === "MISSED";
-  const offer = (day.status === "OPEN" && "Check in") || (day.canMakeUp && "Make up");
+  const offer = (isToday && day.status !== "CHECKED_IN" && "Check in") || (day.canMakeUp && "Make up");
   const label = `${fullDate(day.date)}: ${STATUSES[day.status].label}.`;
   return h(
     "button",
