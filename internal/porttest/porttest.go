@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"strconv"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -24,17 +25,30 @@ func loopback(port int) string { return "127.0.0.1:" + strconv.Itoa(port) }
 func Reserve(t testing.TB) int {
 	t.Helper()
 	for _, offset := range rand.Perm(portCount) {
-		address := loopback(firstPort + offset)
-		reservation, err := net.ListenPacket("udp", address)
+		port := firstPort + offset
+		reservation, err := net.ListenPacket("udp", loopback(port))
 		if err != nil {
 			continue
 		}
 		t.Cleanup(func() { _ = reservation.Close() })
-		if listener, err := net.Listen("tcp", address); err == nil {
-			require.NoError(t, listener.Close())
-			return firstPort + offset
+		if isFree(port) {
+			return port
 		}
 	}
 	require.FailNow(t, "no loopback port is free")
 	return 0
+}
+
+// isFree binds the port but never listens. A program that another test is starting holds a copy of
+// every open socket for a moment, and a copy of a listener would keep the port from its server.
+func isFree(port int) bool {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = syscall.Close(socket) }()
+	return syscall.SetsockoptInt(socket, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1) == nil &&
+		syscall.Bind(socket, &syscall.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}}) == nil
 }
