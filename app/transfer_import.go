@@ -41,8 +41,14 @@ func (p *program) importCommand() *cli.Command {
 				stringFlag("date-order", "", "the `ORDER` of a date such as 03/04/2026: dmy, mdy or ymd"),
 				stringFlag("encoding", "utf-8", "the `ENCODING` of a file with no byte-order mark, such as gbk or windows-1252"),
 				stringFlag("timestamps-in", "", "the `ZONE` of timestamps with no offset, such as UTC (default: take their date as written)"),
+				&cli.StringSliceFlag{
+					Name: "where", Sources: cli.EnvVars(variableOf("where")),
+					Usage: "take only the rows with `COLUMN=VALUE`, such as status=present; repeat it for more values or columns",
+				},
+				boolFlag("all-rows", "take every row as a check-in, whatever a column such as status says"),
 			},
-			Action: p.importCSV,
+			DisableSliceFlagSeparator: true,
+			Action:                    p.importCSV,
 		}, {
 			Name:        "redis",
 			Usage:       "Merge bitmaps with keys such as sign:{user}:{yyyyMM}",
@@ -50,7 +56,7 @@ func (p *program) importCommand() *cli.Command {
 			Flags: []cli.Flag{
 				tenantFlag(), dryRunFlag(), from, pattern,
 				stringFlag("first-offset", "0", "the bit `OFFSET` of day 1: 0 or 1"),
-				boolFlag("all-bitmaps", "read even the values that look like text or a counter"),
+				boolFlag("all-bitmaps", "read even the keys that look like text, a counter or a companion of another key"),
 			},
 			Action: p.importRedis,
 		}},
@@ -58,7 +64,14 @@ func (p *program) importCommand() *cli.Command {
 }
 
 func (p *program) importCSV(ctx context.Context, cmd *cli.Command) (err error) {
-	reader := &sheet.Reader{UserColumn: cmd.String("user-column"), DateColumn: cmd.String("date-column")}
+	reader := &sheet.Reader{UserColumn: cmd.String("user-column"), DateColumn: cmd.String("date-column"), AllRows: cmd.Bool("all-rows")}
+	for _, text := range cmd.StringSlice("where") {
+		condition, err := sheet.ParseCondition(text)
+		if err != nil {
+			return err
+		}
+		reader.Where = append(reader.Where, condition)
+	}
 	if reader.Encoding, err = htmlindex.Get(cmd.String("encoding")); err != nil {
 		return fmt.Errorf("--encoding %.40q is unknown; some that are known: utf-8, utf-16le, windows-1252, gbk, big5, shift_jis, euc-kr", cmd.String("encoding"))
 	}

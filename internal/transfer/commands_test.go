@@ -100,6 +100,14 @@ func TestBadRowsFailTheCommandAndGoodOnesGoIn(t *testing.T) {
 	assert.Equal(t, "\ufeffuser_id,date,status\r\n'007,2024-03-14,CHECKED_IN\r\n", s.run("export", "--format", "csv"))
 }
 
+func TestNothingIsImportedUntilStatusesAreExplained(t *testing.T) {
+	s, file := alone(t), fileWith(t, "user,date,status\n1,2024-03-14,present\n2,2024-03-14,absent\n3,2024-03-14,\"late, excused\"\n")
+	_, _, err := s.try("import", "csv", file)
+	assert.ErrorContains(t, err, "nothing was imported")
+	assert.Regexp(t, "(?s)2 +added.*1 +left out by --where", s.run("import", "csv", file, "--where", "status=present", "--where", "3=late, excused"))
+	assert.Regexp(t, "(?s)1 +added.*2 +already there", s.run("import", "csv", file, "--all-rows"))
+}
+
 func TestCSVFlags(t *testing.T) {
 	s := alone(t)
 	s.run("import", "csv", fileWith(t, "Wann;Wer\n03.04.2024 01:00;Jos\xe9\n"), "--user-column", "wer", "--date-column", "1",
@@ -113,6 +121,7 @@ func TestMisuseIsExplained(t *testing.T) {
 		"import csv":                                    "takes one FILE",
 		"import csv a b":                                "takes one FILE",
 		"import csv missing.csv":                        "missing.csv",
+		"import csv --where present a":                  "COLUMN=VALUE",
 		"import csv --encoding ansi a":                  "--encoding",
 		"import csv --date-order dd/mm a":               "--date-order",
 		"import csv --timestamps-in Mars a":             "--timestamps-in",

@@ -26,7 +26,8 @@ func (j *Job) ImportCSV(ctx context.Context, reader *sheet.Reader, file io.Reade
 	rows := reader.Counts
 	return Report{
 		total("rows, read from "+reader.Columns, append(merged.days(rows.Good, rows.Future),
-			part(rows.Bad, "bad"), part(rows.Blank, "blank"), part(rows.Heading, "header or title"))...),
+			part(rows.Bad, "bad"), part(rows.Unwanted, "left out by --where"),
+			part(rows.Blank, "blank"), part(rows.Heading, "header or title"))...),
 		part(merged.users, "users"),
 	}, nil
 }

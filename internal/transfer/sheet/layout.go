@@ -26,6 +26,7 @@ type layout struct {
 	columns            int // 0 if it is not known
 	headerLine         int
 	userName, dateName string
+	headers            []string // blank in a file without a header
 }
 
 // String names the columns by their headers, or by their numbers.
@@ -44,6 +45,17 @@ var tableFrame = regexp.MustCompile(`^\s*(?:[-+]{3,}|\(\d+ rows?\))\s*$`)
 func (l *layout) isHeading(row *row) bool {
 	return row.first <= l.headerLine || len(row.cells) == 1 && tableFrame.Match(row.text) ||
 		row.width() <= l.columns && row.cell(l.date) == l.dateName && row.cell(l.user) == l.userName
+}
+
+// garbled says why none of a row's cells can be trusted, if that is so.
+func (l *layout) garbled(row *row) error {
+	if !utf8.Valid(row.text) || bytes.Contains(row.text, []byte(string(utf8.RuneError))) {
+		return errEncoding
+	}
+	if width := row.width(); l.columns > 0 && width > l.columns {
+		return fmt.Errorf("it has %d cells and the table has %d columns; a cell that holds %q needs quotes", width, l.columns, l.delimiter)
+	}
+	return nil
 }
 
 // candidate is the layout under one delimiter.
@@ -85,7 +97,7 @@ func (r *Reader) findLayout(head []byte) (layout, error) {
 	}
 	for _, delimiter := range delimiters {
 		if r.UserColumn == "" && r.DateColumn == "" && r.beginsWithBareRow(head, delimiter) {
-			return layout{delimiter: delimiter, date: 1, columns: 2}, nil
+			return layout{delimiter: delimiter, date: 1, columns: 2, headers: make([]string, 2)}, nil
 		}
 	}
 	if bytes.ContainsRune(firstLine, utf8.RuneError) {
@@ -117,7 +129,9 @@ func (r *Reader) layoutWith(head []byte, delimiter rune) *candidate {
 		}
 		found := &candidate{layout: layout{delimiter: delimiter, user: users[0], date: dates[0]}, line: header.first}
 		found.hasDates = slices.ContainsFunc(top[i:], func(each row) bool { return r.Dates.couldBe(each.cell(found.date)) })
+		found.headers = make([]string, len(header.cells))
 		if named || isLabel(header.cell(found.date)) {
+			copy(found.headers, header.cells)
 			found.columns, found.headerLine = len(header.cells), header.first
 			found.userName, found.dateName = header.cell(found.user), header.cell(found.date)
 		}

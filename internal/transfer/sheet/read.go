@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -27,8 +26,12 @@ type Reader struct {
 	Encoding encoding.Encoding
 	// UserColumn and DateColumn are a header's name, a number from 1, or "" for the usual names.
 	UserColumn, DateColumn string
-	Dates                  Dates
-	Today                  calendar.Date
+	// Where keeps the rows that have, in each column that it names, one of the values named for it.
+	Where []Condition
+	// AllRows has Read take rows whatever a status column says.
+	AllRows bool
+	Dates   Dates
+	Today   calendar.Date
 	// Problem is told of each bad row.
 	Problem func(where string, why error)
 
@@ -39,13 +42,13 @@ type Reader struct {
 
 // Counts accounts for every row of a file.
 type Counts struct {
-	Good, Future, Bad, Blank int
+	Good, Future, Bad, Blank, Unwanted int
 	// Heading is the header, its repeats, the rows above it and the table's frame.
 	Heading int
 }
 
 // Rows returns the number of rows read.
-func (c Counts) Rows() int { return c.Good + c.Future + c.Bad + c.Blank + c.Heading }
+func (c Counts) Rows() int { return c.Good + c.Future + c.Bad + c.Blank + c.Unwanted + c.Heading }
 
 var (
 	errEncoding = errors.New("some bytes do not decode; name the file's encoding with --encoding, " +
@@ -69,14 +72,21 @@ func (r *Reader) Read(file io.Reader, add collate.Add) error {
 		return err
 	}
 	r.Columns = layout.String()
+	filter, err := r.newFilter(&layout)
+	if err != nil {
+		return err
+	}
 	for rows := newRows(text, layout.delimiter); ; {
 		row, err := rows.next()
 		r.Counts.Blank += row.emptyBefore
 		if errors.Is(err, io.EOF) {
+			if counts := r.Counts; counts.Unwanted > 0 && counts.Good+counts.Future+counts.Bad == 0 {
+				return fmt.Errorf("none of %d rows has the values that --where names", counts.Unwanted)
+			}
 			return nil
 		}
 		if err == nil {
-			err = r.take(&row, &layout, add)
+			err = r.take(&row, &layout, filter, add)
 		}
 		if err != nil {
 			return err
@@ -94,7 +104,7 @@ var crToLF = runes.Map(func(r rune) rune {
 	return r
 })
 
-func (r *Reader) take(row *row, layout *layout, add collate.Add) error {
+func (r *Reader) take(row *row, layout *layout, filter *filter, add collate.Add) error {
 	if row.malformed == nil && row.width() == 0 {
 		r.Counts.Blank++
 		return nil
@@ -112,6 +122,8 @@ func (r *Reader) take(row *row, layout *layout, add collate.Add) error {
 	case row.malformed != nil:
 		r.Counts.Bad += row.last - row.first + 1 // an open quote takes the rows below with it
 		r.Problem(row.where(), row.malformed)
+	case !filter.wants(row) && layout.garbled(row) == nil:
+		r.Counts.Unwanted++
 	case problem != nil:
 		r.Counts.Bad++
 		r.Problem(row.where(), problem)
@@ -119,6 +131,9 @@ func (r *Reader) take(row *row, layout *layout, add collate.Add) error {
 		r.Counts.Future++
 		r.Problem(row.where(), fmt.Errorf("%s is after today, %s", date, r.Today))
 	default:
+		if err := filter.checkStatuses(row); err != nil {
+			return err
+		}
 		r.Counts.Good++
 		return add(user, date, 1)
 	}
@@ -142,11 +157,8 @@ func (r *Reader) hidesRows(joined *row, layout *layout) bool {
 }
 
 func (r *Reader) parse(row *row, layout *layout) (string, calendar.Date, error) {
-	if !utf8.Valid(row.text) || bytes.Contains(row.text, []byte(string(utf8.RuneError))) {
-		return "", 0, errEncoding
-	}
-	if width := row.width(); layout.columns > 0 && width > layout.columns {
-		return "", 0, fmt.Errorf("it has %d cells and the table has %d columns; a cell that holds %q needs quotes", width, layout.columns, layout.delimiter)
+	if err := layout.garbled(row); err != nil {
+		return "", 0, err
 	}
 	user, err := readID(row.cell(layout.user))
 	if err != nil {
