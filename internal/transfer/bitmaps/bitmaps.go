@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-	"regexp"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
@@ -33,7 +32,7 @@ type Reader struct {
 	FirstOffset int
 	// CheckOffset has Read fail if the bits suggest that FirstOffset should be 1.
 	CheckOffset bool
-	// AllBitmaps has Read take even a value that looks like text or a counter.
+	// AllBitmaps has Read take even a key that looks like text, a counter or a companion of another key.
 	AllBitmaps bool
 	Today      calendar.Date
 	// Problem is told of each key that matches and is not imported whole.
@@ -124,6 +123,10 @@ func (r *Reader) matching(keys []string) []period {
 func (r *Reader) report(key string, why error) { r.Problem(fmt.Sprintf("key %.300q", key), why) }
 
 func (r *Reader) fetch(ctx context.Context, periods []period, add collate.Add) error {
+	owners, err := r.companions(ctx, periods)
+	if err != nil {
+		return err
+	}
 	pipeline := r.Client.Pipeline()
 	values := make([]*redis.StringCmd, len(periods))
 	for i, each := range periods {
@@ -151,21 +154,17 @@ func (r *Reader) fetch(ctx context.Context, periods []period, add collate.Add) e
 			r.report(each.key, fmt.Errorf("it holds %.20q, which looks like text or a counter; if it is a bitmap, add --all-bitmaps", value))
 			continue
 		}
+		if owner, found := owners[each.key]; found {
+			r.Counts.Bad++
+			r.report(each.key, fmt.Errorf("it looks like a companion of %.300q; if %.300q is a user, add --all-bitmaps", owner, each.user))
+			continue
+		}
 		r.Counts.Stray += int(tail)
 		if err := r.take(each, value, add); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-var printable, digits = regexp.MustCompile(`^[ -~]+$`), regexp.MustCompile(`^\d+$`)
-
-// looksLikeText spots neighbours that match the pattern, such as sign:count:42:202603. Any short
-// text is also a possible bitmap, so it takes a second sign: too many bytes, or a part too many.
-func looksLikeText(from period, value string) bool {
-	longest := int(from.last-from.first+1)/8 + 1
-	return len(value) > longest && printable.MatchString(value) || strings.Contains(from.user, ":") && digits.MatchString(value)
 }
 
 func wrongType(err error) bool { return redis.HasErrorPrefix(err, "WRONGTYPE") }

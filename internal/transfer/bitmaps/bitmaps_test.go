@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -93,16 +94,51 @@ func TestEveryKeyAndBitIsCounted(t *testing.T) {
 
 func TestTextThatMatchesThePatternIsNamedAndLeftOut(t *testing.T) {
 	client := source(t, redistest.Mini(t), nil)
-	require.NoError(t, client.MSet(t.Context(), "sign:count:42:202601", "15", "sign:43:202601", "[1,2,3]", "sign:42:202601", "0").Err())
+	require.NoError(t, client.MSet(t.Context(), "sign:count:42:202601", "15", "sign:43:202601", "[1,2,3]", "sign:42:202601", "0",
+		"sign:total:202601", "812").Err())
 	days, problems, err := read(t, &Reader{Client: client}, "sign:{user}:{yyyyMM}")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"42 2026-01-03", "42 2026-01-04"}, days, "a bitmap may happen to read as a digit")
-	assert.Len(t, problems, 2)
+	assert.Len(t, problems, 3)
 
 	days, problems, err = read(t, &Reader{Client: client, AllBitmaps: true}, "sign:{user}:{yyyyMM}")
 	require.NoError(t, err)
 	assert.Contains(t, days, "count:42 2026-01-03")
 	assert.Empty(t, problems)
+}
+
+func TestACompanionKeyIsNotTakenForAUser(t *testing.T) {
+	client := source(t, redistest.Mini(t), offsets{
+		"sign:42:202601": {0, 1}, "sign:makeup:42:202601": {1}, "sign:42:paid:202601": {0}, "sign:web:7:202601": {2},
+	})
+	require.NoError(t, client.HSet(t.Context(), "sign:web:202601", "a", "b").Err())
+	reader := &Reader{Client: client}
+	days, problems, err := read(t, reader, "sign:{user}:{yyyyMM}")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"42 2026-01-01", "42 2026-01-02", "web:7 2026-01-03"}, days)
+	assert.Contains(t, problems, `key "sign:makeup:42:202601": it looks like a companion of "sign:42:202601"; if "makeup:42" is a user, add --all-bitmaps`)
+	assert.Equal(t, Counts{Read: 2, Bad: 2, WrongType: 1, Days: 3}, reader.Counts)
+
+	days, _, err = read(t, &Reader{Client: client, AllBitmaps: true}, "sign:{user}:{yyyyMM}")
+	require.NoError(t, err)
+	assert.Len(t, days, 5)
+}
+
+func TestMonthsOfOneDigitAreNotPassedOver(t *testing.T) {
+	for pattern, keys := range map[string]offsets{
+		"sign:{user}:{yyyyMM}":    {"sign:1:20259": {0}, "sign:1:202510": {0}, "sign:1:12345": {0}},
+		"sign:{yyyy}:{MM}:{user}": {"sign:2025:9:1": {0}, "sign:2025:10:1": {0}},
+	} {
+		client := source(t, redistest.Mini(t), keys)
+		_, problems, err := read(t, &Reader{Client: client}, pattern)
+		require.NoError(t, err)
+		require.Len(t, problems, 1)
+		assert.Contains(t, problems[0], "write M for MM")
+
+		days, _, err := read(t, &Reader{Client: client}, strings.Replace(pattern, "MM", "M", 1))
+		require.NoError(t, err)
+		assert.Equal(t, []string{"1 2025-09-01", "1 2025-10-01"}, days)
+	}
 }
 
 func TestAnUnstatedOffsetOfOneIsNoticed(t *testing.T) {
@@ -122,7 +158,7 @@ func TestAnUnstatedOffsetOfOneIsNoticed(t *testing.T) {
 }
 
 func TestTheExampleShowsAUserThatThePatternMayHaveMisread(t *testing.T) {
-	for odd, user := range map[string]string{"sign:{5}:202601": "{5}", "sign:makeup:5:202601": "makeup:5"} {
+	for odd, user := range map[string]string{"sign:{5}:202601": "{5}", "sign:web:5:202601": "web:5"} {
 		reader := &Reader{Client: source(t, redistest.Mini(t), offsets{"sign:1:202601": {0}, odd: {0}, "sign:~:202601": {0}})}
 		_, _, err := read(t, reader, "sign:{user}:{yyyyMM}")
 		require.NoError(t, err)

@@ -17,7 +17,8 @@ type Pattern struct {
 	text              string
 	prefix            string // what every key begins with
 	key               *regexp.Regexp
-	user, year, month int // groups of key; month is -1 for a key a year
+	unpadded          *regexp.Regexp // key, with a month of one digit
+	user, year, month int            // groups of key; month is -1 for a key a year
 }
 
 var (
@@ -60,7 +61,8 @@ func ParsePattern(text string) (*Pattern, error) {
 			return nil, fmt.Errorf("in the pattern %q, nothing shows where the user ID ends and a month of one or two digits begins", text)
 		}
 	}
-	return &Pattern{text, literals[0], key, key.SubexpIndex("user"), key.SubexpIndex("year"), key.SubexpIndex("month")}, nil
+	unpadded := regexp.MustCompile(strings.NewReplacer(fields["MM"], `[1-9]`, fields["yyyy"], `20\d\d`).Replace(key.String()))
+	return &Pattern{text, literals[0], key, unpadded, key.SubexpIndex("user"), key.SubexpIndex("year"), key.SubexpIndex("month")}, nil
 }
 
 func (p *Pattern) String() string { return p.text }
@@ -76,28 +78,38 @@ func (p *Pattern) glob() string { return globSpecial.ReplaceAllString(p.prefix, 
 // period is the user and the days that one key holds.
 type period struct {
 	key, user   string
+	userAt      int // in key
 	first, last calendar.Date
 }
 
+// keyOf returns another user's key for the same days.
+func (p period) keyOf(user string) string {
+	return p.key[:p.userAt] + user + p.key[p.userAt+len(p.user):]
+}
+
 func (p *Pattern) match(key string) (period, error) {
-	groups := p.key.FindStringSubmatch(key)
-	if groups == nil {
+	bounds := p.key.FindStringSubmatchIndex(key)
+	if bounds == nil && p.unpadded.MatchString(key) {
+		return period{}, errors.New("its month has one digit; write M for MM in --pattern, which reads both")
+	}
+	if bounds == nil {
 		return period{}, errNoMatch
 	}
-	year, _ := strconv.Atoi(groups[p.year])
-	if len(groups[p.year]) == 2 {
+	group := func(number int) string { return key[bounds[2*number]:bounds[2*number+1]] }
+	year, _ := strconv.Atoi(group(p.year))
+	if len(group(p.year)) == 2 {
 		year += 2000
 	}
 	from, to := calendar.NewMonth(year, time.January), calendar.NewMonth(year, time.December)
 	if p.month >= 0 {
-		month, _ := strconv.Atoi(groups[p.month])
+		month, _ := strconv.Atoi(group(p.month))
 		if month < 1 || month > 12 {
 			return period{}, fmt.Errorf("there is no month %d", month)
 		}
 		from = calendar.NewMonth(year, time.Month(month))
 		to = from
 	}
-	found := period{key, groups[p.user], from.First(), to.Last()}
+	found := period{key, group(p.user), bounds[2*p.user], from.First(), to.Last()}
 	if !found.first.Storable() || !found.last.Storable() {
 		return period{}, fmt.Errorf("the year %d is out of range", year)
 	}
