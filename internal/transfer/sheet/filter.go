@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // Both match folded text.
@@ -58,9 +60,15 @@ func (r *Reader) newFilter(layout *layout) (*filter, error) {
 	return f, nil
 }
 
+// sameValue ignores case, width and a full stop. Unlike fold, it keeps -1 apart from 1.
+func sameValue(a, b string) bool {
+	plain := func(value string) string { return strings.TrimRight(width.Fold.String(value), " .。") }
+	return a == b || strings.EqualFold(plain(a), plain(b))
+}
+
 func (f *filter) wants(row *row) bool {
 	for column, values := range f.wanted {
-		if !slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(value, row.cell(column)) }) {
+		if !slices.ContainsFunc(values, func(value string) bool { return sameValue(value, row.cell(column)) }) {
 			return false
 		}
 	}
@@ -74,7 +82,7 @@ func (f *filter) checkStatuses(row *row) error {
 		switch value := row.cell(s.column); {
 		case s.line == 0:
 			s.first, s.line = value, row.first
-		case !strings.EqualFold(value, s.first) && (!checkInStatus.MatchString(fold(value)) || !checkInStatus.MatchString(fold(s.first))):
+		case !sameValue(value, s.first) && (!checkInStatus.MatchString(fold(value)) || !checkInStatus.MatchString(fold(s.first))):
 			return fmt.Errorf("%.40q is %.40q on line %d and %.40q on line %d, so some rows may not be check-ins; "+
 				"name each value that is one with --where '%s=VALUE', or add --all-rows", s.name, s.first, s.line, value, row.first, fold(s.name))
 		}

@@ -30,7 +30,7 @@ func TestAStatusThatVariesIsNeverGuessed(t *testing.T) {
 
 func TestColumnsThatRaiseNoDoubt(t *testing.T) {
 	for _, each := range [][3]string{
-		{"status", "1", "1"}, {"status", "Valid", "VALID"}, {"status", "Present", "Late"}, {"状态", "签到", "补签"},
+		{"status", "1", "1"}, {"status", "Valid.", "ＶＡＬＩＤ"}, {"status", "Present", "Late"}, {"状态", "签到", "补签"},
 		{"deleted_at", "NULL", "NULL"}, {"state", "Ohio", "Utah"}, {"note", "present", "absent"},
 	} {
 		got := read(t, Reader{}, twoRows(each[0], each[1], each[2]))
@@ -41,7 +41,7 @@ func TestColumnsThatRaiseNoDoubt(t *testing.T) {
 
 func TestWhere(t *testing.T) {
 	const file = "user,date,status,deleted\n" +
-		"a,2026-03-14,Present,0\nb,2026-03-14,sick,0\nc,,absent,0\nd,2026-03-14,present,1\ne,,present,0\nf,x,2026-03-14,present,0\n"
+		"a,2026-03-14,Present.,0\nb,2026-03-14,sick,0\nc,,absent,0\nd,2026-03-14,present,1\ne,,present,0\nf,x,2026-03-14,present,0\n"
 	attended := []Condition{{"STATUS", "present"}, {"3", "sick"}}
 	assert.ErrorContains(t, read(t, Reader{Where: attended}, file).err, "--where 'deleted=VALUE'")
 
