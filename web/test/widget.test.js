@@ -65,6 +65,20 @@ test("a second tab follows by subscription", async (t) => {
   assert.deepEqual(second.operations, ["Widget"]);
 });
 
+test("a slow first answer does not hide a later check-in", async (t) => {
+  const { page } = await pageFor(t, browser);
+  let sockets = 0;
+  page.on("websocket", () => sockets++);
+  const held = new Promise((resolve) => page.route(server.endpoint("shop"), resolve));
+  const { heading } = await openWidget(page, "dot");
+  const route = await held;
+  const stale = await route.fetch();
+  await server.checkIn("shop", "dot");
+  assert.equal(sockets, 0, "an update would be overwritten by the older answer");
+  await route.fulfill({ response: stale });
+  await shows(heading, "1-day streak");
+});
+
 test("a missed day can be made up", async (t) => {
   const { page } = await pageFor(t, browser, { now: "2030-03-14T12:00:00Z" });
   await withoutSubscription(page);

@@ -1,5 +1,5 @@
 import type { ApolloClient } from "@apollo/client";
-import { defer, repeat } from "rxjs";
+import { defer, first, repeat, switchMap } from "rxjs";
 import { CheckInDocument, type CheckInMutation, MakeUpDocument, UserChangedDocument, WidgetDocument } from "./generated";
 import { type Actions, element, view } from "./view";
 
@@ -25,15 +25,22 @@ export function mountWidget(root: HTMLElement, client: ApolloClient): () => void
     makeUp: (date) => report(client.mutate({ mutation: MakeUpDocument, variables: { date } }).then(({ data }) => data?.makeUp)),
   };
 
-  const drawing = client.watchQuery({ query: WidgetDocument }).subscribe((result) => {
+  const widget = client.watchQuery({ query: WidgetDocument });
+  const drawing = widget.subscribe((result) => {
     if (result.error) status.textContent = result.error.message;
     if (result.dataState === "complete") body.replaceChildren(...view(result.data, actions));
   });
 
-  // A subscription ends with its token, so it is started again. When a month begins, the update
-  // holds a Month with a new ID; writing the query points the widget at it.
-  const following = defer(() => client.subscribe({ query: UserChangedDocument }))
-    .pipe(repeat({ delay: RESUBSCRIBE_MS }))
+  // A subscription ends with its token, so it is started again.
+  const updates = defer(() => client.subscribe({ query: UserChangedDocument })).pipe(repeat({ delay: RESUBSCRIBE_MS }));
+
+  // The query goes first, so that its answer cannot overwrite a newer update. When a month begins,
+  // the update holds a Month with a new ID; writing the query points the widget at it.
+  const following = widget
+    .pipe(
+      first(({ loading }) => !loading),
+      switchMap(() => updates),
+    )
     .subscribe(({ data }) => {
       if (data) client.writeQuery({ query: WidgetDocument, data: { streak: data.userChanged.streak, month: data.userChanged.month } });
     });
