@@ -13,6 +13,7 @@ fi
 npm ci --ignore-scripts --loglevel=error
 npm ci --ignore-scripts --loglevel=error --prefix $widget
 
+chromium --version
 npm run lint
 npm run typecheck
 npm run check --prefix $widget

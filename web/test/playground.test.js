@@ -68,10 +68,13 @@ test("the console hands over an edited query, its variables and its clock, by a 
   const { page, context } = await pageFor(t, browser);
   await openConsole(page, hosting, "shop");
   await showUser(page, "a+b & c#");
+  const shown = page.getByLabel("Sandbox date");
+  await shows(shown, /\d/);
+  const before = await shown.innerText();
   await button(page, "Forward a month").click();
-  await page.locator("output.moved").waitFor();
+  await shown.filter({ hasNotText: before }).waitFor();
   await settled(page);
-  const date = new Date(`${await page.getByLabel("Sandbox date").innerText()} UTC`).toISOString().slice(0, 10);
+  const date = new Date(`${await shown.innerText()} UTC`).toISOString().slice(0, 10);
 
   const streak = panel(page, "Streak");
   await button(streak, "GraphQL").click();

@@ -73,6 +73,7 @@ test("a user ID full of markup stays text everywhere", async (t) => {
   await shows(notice(page), "The streak is 1 day");
   const board = panel(page, "Leaderboard");
   await shows(board.locator("bdi"), MARKUP);
+  await settled(page);
 
   await button(board, "GraphQL").click();
   await button(board, "Run").click();

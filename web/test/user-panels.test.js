@@ -31,6 +31,7 @@ test("clicking today checks in, and every panel follows", async (t) => {
   await shows(panel(page, "Streak"), /3 daysSince Mar 12, 2030Done today/);
   await shows(panel(page, "Rewards"), /for 7 days in a row4 to go/);
   await shows(panel(page, "Year"), "3 days done in the last 365");
+  await settled(page);
   await shows(notice(page), "Earned 20 points.");
 
   await day(page, "March 14").click();
