@@ -24,13 +24,15 @@ func (s *Store) Watch(ctx context.Context, namespace string, changed func(user s
 	defer cancel()
 	s.feed.watchers.Store(namespace, changed)
 	s.feed.mu.Lock()
-	if s.feed.pubsub == nil {
+	pubsub := s.feed.pubsub
+	if pubsub == nil {
 		var lifetime context.Context
 		lifetime, s.feed.stop = context.WithCancel(context.Background())
-		s.feed.pubsub = s.client.Subscribe(ctx)
-		go s.listen(lifetime, s.feed.pubsub)
+		pubsub = s.client.Subscribe(ctx)
+		s.feed.pubsub = pubsub
+		// Before it has a channel, go-redis would connect to any node of a Cluster, even a failed one.
+		defer func() { go s.listen(lifetime, pubsub) }()
 	}
-	pubsub := s.feed.pubsub
 	s.feed.mu.Unlock()
 	return pubsub.Subscribe(ctx, channel(namespace))
 }
