@@ -99,9 +99,10 @@ func (s *keySet) refresh() <-chan struct{} {
 	if s.fetching == nil && s.fetches.Allow() {
 		s.fetching = make(chan struct{})
 		go func() {
-			s.update()
+			next := s.fetch()
 			s.mu.Lock()
 			defer s.mu.Unlock()
+			s.latest.Store(next) // under the lock, so that nobody who has seen it joins this fetch
 			close(s.fetching)
 			s.fetching = nil
 		}()
@@ -109,7 +110,7 @@ func (s *keySet) refresh() <-chan struct{} {
 	return s.fetching
 }
 
-func (s *keySet) update() {
+func (s *keySet) fetch() *fetchedKeys {
 	next := *s.latest.Load()
 	keys, keysDigest, err := fetchKeys(s.url)
 	if next.failed = err != nil; next.failed {
@@ -121,7 +122,7 @@ func (s *keySet) update() {
 		}
 		next.keys, next.digest, next.at = keys, keysDigest, time.Now()
 	}
-	s.latest.Store(&next)
+	return &next
 }
 
 func fetchKeys(address string) (keys keyfunc.Keyfunc, keysDigest string, err error) {
