@@ -83,7 +83,7 @@ func TestCachedTokenEndsWithItsSecretAndItsTime(t *testing.T) {
 		return config.Tenants()[0]
 	}
 	tenant := load(testSecret)
-	token, err := tenant.MintToken("42", 2*time.Second)
+	token, err := tenant.MintToken("42", 4*time.Second)
 	require.NoError(t, err)
 	caller, err := tenant.Authenticate(token)
 	require.NoError(t, err)

@@ -92,7 +92,8 @@ func TestACrowdIsRankedAsRulesComeOnAndStreaksLapse(t *testing.T) {
 			for _, user := range crowd {
 				user.Advance(client.Now)
 			}
-			require.True(t, agrees(), "at %s, with no write", client.Now)
+			// The pass may still be on a partition whose rankings differ only from this day on.
+			waittest.Until(t, "the rankings at "+client.Now.String()+", with no write", agrees)
 		}
 		require.Empty(t, crowd.Leaderboard("CURRENT_STREAK"))
 	})

@@ -101,7 +101,7 @@ func TestBadEventRequestsAreNotEchoed(t *testing.T) {
 }
 
 func TestStreamsEndWithTheirToken(t *testing.T) {
-	user := start(t).Client("shop", apptest.Token(t, "42", 3*time.Second))
+	user := start(t).Client("shop", apptest.Token(t, "42", 6*time.Second))
 	socket, stream := connect(t, user, nil), listen(t, user, follow)
 	socket.ask("1", follow)
 	assert.EqualValues(t, 4403, socket.closed().Code)

@@ -83,8 +83,9 @@ func Sentinel(t testing.TB, flags ...string) *Group {
 		return strings.Contains(master.Client.Info(ctx, "replication").Val(), "state=online")
 	})
 	group := &Group{Nodes: []*Server{master, replica}}
+	// A replica is promoted only within ten times down-after, and a stalled sentinel pauses for 30 seconds.
 	config := fmt.Sprintf("sentinel monitor %[1]s 127.0.0.1 %[2]d 2\n"+
-		"sentinel down-after-milliseconds %[1]s 2000\nsentinel failover-timeout %[1]s 4000\n", MasterName, master.Port)
+		"sentinel down-after-milliseconds %[1]s 5000\nsentinel failover-timeout %[1]s 4000\n", MasterName, master.Port)
 	for range 3 {
 		group.Sentinels = append(group.Sentinels, start(t, config, "--sentinel"))
 	}

@@ -5,7 +5,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -151,7 +150,7 @@ func useEveryFeature(t *testing.T, location string, nodes ...*redistest.Server) 
 	})
 	payload, err := client.Act("42", api.CheckIn, "key")
 	require.NoError(t, err)
-	awaitCheckIn(t, stream)
+	awaitStreak(t, stream, 1)
 	waittest.Until(t, "the webhook", func() bool { return endpoint.got(payload.Rewards[0]) })
 	require.NoError(t, client.Query(`{ leaderboard { nodes { rank } } total: leaderboard(by: TOTAL) { nodes { rank } } rank(userId: 42) { rank }
 		activity(from: "2020-01-01", to: "2020-01-02") { checkIns } failedDeliveries { totalCount } streaks(userIds: [1, 2]) { total } }`, nil, nil))
@@ -167,13 +166,14 @@ func useEveryFeature(t *testing.T, location string, nodes ...*redistest.Server) 
 	assert.NotContains(t, server.Log(), "appendonly")
 }
 
-func awaitCheckIn(t *testing.T, stream io.Reader) {
-	for lines := bufio.NewScanner(stream); !strings.Contains(lines.Text(), `"current":1`); {
+func awaitStreak(t *testing.T, lines *bufio.Scanner, current int) {
+	for !strings.Contains(lines.Text(), fmt.Sprintf(`"current":%d`, current)) {
 		require.True(t, lines.Scan(), "the subscription ended: %v", lines.Err())
 	}
 }
 
-func subscribe(t *testing.T, server string) io.Reader {
+// subscribe follows user 42, and returns once the server has read them.
+func subscribe(t *testing.T, server string) *bufio.Scanner {
 	body := strings.NewReader(`{"query": "subscription { userChanged(userId: 42) { streak { current } } }"}`)
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, server+"/tenants/shop/graphql", body)
 	require.NoError(t, err)
@@ -181,5 +181,7 @@ func subscribe(t *testing.T, server string) io.Reader {
 	response, err := (&http.Client{Timeout: time.Minute}).Do(request)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = response.Body.Close() })
-	return response.Body
+	lines := bufio.NewScanner(response.Body)
+	awaitStreak(t, lines, 0)
+	return lines
 }

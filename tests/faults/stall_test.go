@@ -51,7 +51,7 @@ func TestAClusterMasterHangsAndIsReplaced(t *testing.T) {
 		_, err := l.client.Load().Act("42", api.CheckIn, "")
 		return err == nil
 	})
-	awaitCheckIn(t, stream)
+	awaitStreak(t, stream, 1)
 	assert.Zero(t, l.audit().paidTwice)
 
 	output, err := run(t, shopConfig(), location, "export", "--tenant", "shop")
