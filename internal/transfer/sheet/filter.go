@@ -32,7 +32,7 @@ func ParseCondition(text string) (Condition, error) {
 // filter picks the rows that are check-ins. A table may also list absences and deleted rows, and
 // only its owner knows what a status such as 0 means.
 type filter struct {
-	wanted   map[int][]string // by column
+	wanted   map[int][]string // plain values, by column
 	statuses []status
 }
 
@@ -41,6 +41,7 @@ type status struct {
 	column      int
 	name, first string
 	line        int
+	isCheckIn   bool // first plainly means one
 }
 
 func (r *Reader) newFilter(layout *layout) (*filter, error) {
@@ -50,7 +51,7 @@ func (r *Reader) newFilter(layout *layout) (*filter, error) {
 		if len(columns) != 1 {
 			return nil, fmt.Errorf("--where: %d columns are called %.40q; give one header's name, or its number from 1", len(columns), condition.Column)
 		}
-		f.wanted[columns[0]] = append(f.wanted[columns[0]], condition.Value)
+		f.wanted[columns[0]] = append(f.wanted[columns[0]], plain(condition.Value))
 	}
 	for column, name := range layout.headers {
 		if !r.AllRows && f.wanted[column] == nil && column != layout.user && column != layout.date && statusName.MatchString(fold(name)) {
@@ -60,19 +61,23 @@ func (r *Reader) newFilter(layout *layout) (*filter, error) {
 	return f, nil
 }
 
-// sameValue ignores case, width and a full stop. Unlike fold, it keeps -1 apart from 1.
-func sameValue(a, b string) bool {
-	plain := func(value string) string { return strings.TrimRight(width.Fold.String(value), " .。") }
-	return a == b || strings.EqualFold(plain(a), plain(b))
-}
+// plain drops a value's width and full stop. Unlike fold, it keeps -1 apart from 1.
+func plain(value string) string { return strings.TrimRight(width.Fold.String(value), " .。") }
+
+func meansCheckIn(value string) bool { return checkInStatus.MatchString(fold(value)) }
 
 func (f *filter) wants(row *row) bool {
 	for column, values := range f.wanted {
-		if !slices.ContainsFunc(values, func(value string) bool { return sameValue(value, row.cell(column)) }) {
+		cell := plain(row.cell(column))
+		if !slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(value, cell) }) {
 			return false
 		}
 	}
 	return true
+}
+
+func (s *status) agrees(value string) bool {
+	return value == s.first || s.isCheckIn && meansCheckIn(value) || strings.EqualFold(plain(value), plain(s.first))
 }
 
 // checkStatuses fails once two good rows differ in what their status may mean.
@@ -81,8 +86,8 @@ func (f *filter) checkStatuses(row *row) error {
 		s := &f.statuses[i]
 		switch value := row.cell(s.column); {
 		case s.line == 0:
-			s.first, s.line = value, row.first
-		case !sameValue(value, s.first) && (!checkInStatus.MatchString(fold(value)) || !checkInStatus.MatchString(fold(s.first))):
+			s.first, s.line, s.isCheckIn = value, row.first, meansCheckIn(value)
+		case !s.agrees(value):
 			return fmt.Errorf("%.40q is %.40q on line %d and %.40q on line %d, so some rows may not be check-ins; "+
 				"name each value that is one with --where '%s=VALUE', or add --all-rows", s.name, s.first, s.line, value, row.first, fold(s.name))
 		}
